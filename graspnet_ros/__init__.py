@@ -1,0 +1,1 @@
+"""Pick and place by name, from a plain camera."""

@@ -1,0 +1,1 @@
+"""Benchmarks, scored from ground truth."""

@@ -1,0 +1,1 @@
+"""Recognizers, their training and their files."""

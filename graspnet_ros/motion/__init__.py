@@ -1,0 +1,1 @@
+"""The arm model, planning, and the check that every trajectory passes."""

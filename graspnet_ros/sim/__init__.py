@@ -1,0 +1,1 @@
+"""One description of the world, the simulators behind it, and random scenes."""

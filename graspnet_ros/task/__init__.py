@@ -1,0 +1,1 @@
+"""The pick-and-place sequence and its outcomes."""
