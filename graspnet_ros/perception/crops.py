@@ -1,0 +1,30 @@
+"""Pose-normalised pictures of single objects, for the recognizers."""
+
+import math
+
+import cv2
+import numpy as np
+
+from graspnet_ros.arrays import Image
+from graspnet_ros.perception.detection import Detection, axes
+
+OUTSIDE = 128
+"""The grey level of everything outside the outline."""
+_SUBPIXEL_BITS = 4
+
+
+def crop(image: Image, detection: Detection, size: int = 28) -> Image:
+    """The object alone, stretched to fill a square: long axis horizontal, heavier end left."""
+    turn = -axes(detection.angle)
+    points = detection.outline @ turn.T
+    low, extent = points.min(axis=0), np.ptp(points, axis=0)
+    # Sample at least as finely as the picture does, then average whole blocks of samples.
+    columns, rows = (size * max(2, math.ceil(side / size)) for side in extent)
+    zoom = np.array([columns, rows]) / extent
+    transform = np.column_stack([turn * zoom[:, None], -low * zoom - 0.5])
+    upright = cv2.warpAffine(image, transform, (columns, rows), borderMode=cv2.BORDER_REPLICATE)
+    corners = np.rint(((points - low) * zoom - 0.5) * 2**_SUBPIXEL_BITS).astype(np.int32)
+    inside = np.zeros((rows, columns), np.uint8)
+    cv2.fillPoly(inside, [corners], (1,), shift=_SUBPIXEL_BITS)
+    alone = cv2.copyTo(upright, inside, np.full_like(upright, OUTSIDE))
+    return np.asarray(cv2.resize(alone, (size, size), interpolation=cv2.INTER_AREA), np.uint8)

@@ -1,0 +1,85 @@
+"""One object in a picture: its outline and the measures that follow from it."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from graspnet_ros.arrays import Floats, Mask
+from graspnet_ros.errors import GraspnetError
+
+OUTLINE_TOLERANCE = 0.3
+"""How far, in pixels, the simplified outline may leave the traced one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Detection:
+    """Lengths are in pixels. Pixel centres are whole numbers, so a pixel's edges are at halves."""
+
+    outline: Floats
+    """N x 2 corners (u, v) of the outer edge."""
+    box: tuple[float, float, float, float]
+    """x0, y0, x1, y1 of the outline."""
+    center: tuple[float, float]
+    """Centroid of the area."""
+    angle: float
+    """Of the long axis, from +u to +v, in radians; it points to the heavier end."""
+    length: float
+    """Extent along that axis."""
+    width: float
+    """Extent across it."""
+    area: float
+    """Inside the outline, in square pixels."""
+    clipped: bool = False
+    """Part of the object may be hidden by the arm, or lie beyond what was searched."""
+
+    @classmethod
+    def from_mask(cls, mask: Mask, clipped: bool = False) -> "Detection":
+        """The largest connected piece of a binary mask."""
+        return cls.from_outline(trace(mask), clipped)
+
+    @classmethod
+    def from_outline(cls, outline: Floats, clipped: bool = False) -> "Detection":
+        """Measure a polygon."""
+        moments = cv2.moments(outline.astype(np.float32))
+        center = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
+        angle = 0.5 * math.atan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"])
+        along, across = ((outline - center) @ axes(angle).T).T
+        if along.max() > -along.min():  # the heavier end is the one nearer to the centroid
+            angle -= math.copysign(math.pi, angle)
+        (x0, y0), (x1, y1) = outline.min(axis=0).tolist(), outline.max(axis=0).tolist()
+        return cls(
+            outline=outline,
+            box=(x0, y0, x1, y1),
+            center=(float(center[0]), float(center[1])),
+            angle=angle,
+            length=float(np.ptp(along)),
+            width=float(np.ptp(across)),
+            area=moments["m00"],
+            clipped=clipped,
+        )
+
+
+def axes(angle: float) -> Floats:
+    """Two rows: the unit vector at `angle` (rad), and the one a quarter turn further."""
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array([[cos, sin], [-sin, cos]])
+
+
+def trace(mask: Mask) -> Floats:
+    """The outer edge of a mask's largest piece, halfway between set and unset pixel centres."""
+    binary = (mask != 0).astype(np.uint8)
+    x, y, width, height = cv2.boundingRect(binary)
+    if width == 0:
+        raise GraspnetError("the mask is empty, so it has no outline")
+    # On a grid of half pixels, points with one odd coordinate are the middles of pixel sides.
+    fine = np.zeros((2 * height + 1, 2 * width + 1), np.uint8)
+    fine[1::2, 1::2] = binary[y : y + height, x : x + width]
+    grown = cv2.dilate(fine, np.ones((3, 3), np.uint8))
+    contours, _ = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    points = max(contours, key=cv2.contourArea)[:, 0]
+    edge = points[points.sum(axis=1) % 2 == 1].astype(np.float32) / 2
+    edge = (np.roll(edge, 1, axis=0) + 2 * edge + np.roll(edge, -1, axis=0)) / 4
+    corners = cv2.approxPolyDP(edge, OUTLINE_TOLERANCE, True)[:, 0]
+    return (corners if len(corners) > 3 else edge) + np.array([x - 0.5, y - 0.5])
