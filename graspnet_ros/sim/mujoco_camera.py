@@ -1,0 +1,90 @@
+"""Pictures of a MuJoCo model."""
+
+import mujoco
+import numpy as np
+from numpy.typing import NDArray
+
+from graspnet_ros.arrays import Image
+from graspnet_ros.cell import Cell
+from graspnet_ros.errors import GraspnetError
+from graspnet_ros.sim.mujoco_model import ITEMS, VIEW_SIZE
+from graspnet_ros.sim.world import Lighting
+
+
+class MujocoCamera:
+    """Renders one model after another in one OpenGL context, on the thread that made it."""
+
+    def __init__(self, cell: Cell) -> None:
+        self._sizes = {"camera": cell.camera.size, "view": VIEW_SIZE}
+        self._target = (np.mean(cell.work_area.x), np.mean(cell.work_area.y), cell.table.height)
+        self._context: mujoco.MjrContext | None = None
+        try:
+            self._gl = mujoco.GLContext(*VIEW_SIZE)
+        except Exception as error:  # each backend raises its own kinds
+            raise GraspnetError(
+                "cannot render: install Mesa's EGL (apt install libegl1 libegl-mesa0 libgl1 "
+                f"libgl1-mesa-dri). {error}"
+            ) from None
+
+    def load(self, model: mujoco.MjModel) -> None:
+        self._release()
+        self._model, self._scene = model, mujoco.MjvScene(model, model.ngeom + 10)
+        self._context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_50)
+        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)
+
+    def render(
+        self, data: mujoco.MjData, lighting: Lighting, camera: str = "camera", items: bool = True
+    ) -> Image:
+        """The picture of the overhead `camera` or of the bystander's `view`."""
+        self._update(data, camera, items)
+        lamp, flags = self._scene.lights[0], self._scene.flags
+        aim = np.subtract(self._target, lighting.position)
+        lamp.pos, lamp.dir = np.array(lighting.position), aim / np.linalg.norm(aim)
+        lamp.diffuse = lamp.specular = np.array(lighting.colour)
+        # A shadow hides the whole of a light, so the light from all around is a second one.
+        self._scene.nlight = 2
+        fill = self._scene.lights[1]
+        fill.type, fill.castshadow = mujoco.mjtLightType.mjLIGHT_DIRECTIONAL, 0
+        fill.dir, fill.specular = np.array([-0.3, 0.1, -0.95]), np.zeros(3)
+        fill.ambient = np.full(3, 0.7 * lighting.ambient)
+        fill.diffuse = np.full(3, 0.3 * lighting.ambient)
+        flags[mujoco.mjtRndFlag.mjRND_SHADOW] = lighting.shadows or camera == "view"
+        flags[mujoco.mjtRndFlag.mjRND_SKYBOX] = camera == "view"
+        return self._read(camera)
+
+    def bodies(self, data: mujoco.MjData) -> NDArray[np.int32]:
+        """Ground truth: the body that each overhead pixel shows."""
+        self._update(data, "camera", True)
+        flags = [int(mujoco.mjtRndFlag.mjRND_SEGMENT), int(mujoco.mjtRndFlag.mjRND_IDCOLOR)]
+        self._scene.flags[flags] = True
+        codes = self._read("camera")
+        self._scene.flags[flags] = False
+        body = np.zeros(2**16, np.int32)
+        for geom in self._scene.geoms[: self._scene.ngeom]:
+            body[geom.segid + 1] = self._model.geom_bodyid[geom.objid]
+        return body[codes[..., 0] + 256 * codes[..., 1].astype(int)]
+
+    def close(self) -> None:
+        self._release()
+        self._gl.free()
+
+    def _release(self) -> None:
+        self._gl.make_current()
+        if self._context is not None:
+            self._context.free()
+            self._context = None
+
+    def _update(self, data: mujoco.MjData, camera: str, items: bool) -> None:
+        options, lens = mujoco.MjvOption(), mujoco.MjvCamera()
+        options.geomgroup[ITEMS] = items
+        lens.type, lens.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, self._model.camera(camera).id
+        everything = mujoco.mjtCatBit.mjCAT_ALL
+        mujoco.mjv_updateScene(self._model, data, options, None, lens, everything, self._scene)
+
+    def _read(self, camera: str) -> Image:
+        width, height = self._sizes[camera]
+        window, pixels = mujoco.MjrRect(0, 0, width, height), np.empty((height, width, 3), np.uint8)
+        self._gl.make_current()
+        mujoco.mjr_render(window, self._scene, self._context)
+        mujoco.mjr_readPixels(pixels, None, window, self._context)
+        return pixels[::-1].copy()
