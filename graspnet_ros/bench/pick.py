@@ -1,0 +1,92 @@
+"""The pick benchmark: single requests in fresh scenes, and whole tables against the clock."""
+
+import multiprocessing
+import multiprocessing.util
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+
+import cv2
+import numpy as np
+import torch
+
+from graspnet_ros.bench.referee import Referee, Verdict
+from graspnet_ros.cell import Cell
+from graspnet_ros.sim.catalogue import CATALOGUE
+from graspnet_ros.sim.embedded import EmbeddedCell
+from graspnet_ros.sim.scenes import DIFFICULTIES, random_scene
+
+TRIALS_PER_TABLE = 25
+"""One whole table is cleared for every so many trials."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    cell: Cell
+    sim: str
+    planner: str
+    scene: str
+    seed: int
+    background: bool = True
+
+
+@dataclass(frozen=True)
+class Job:
+    number: int
+    whole_table: bool
+
+
+def jobs(trials: int) -> list[Job]:
+    tables = range(-(-trials // TRIALS_PER_TABLE))
+    return [Job(n, True) for n in tables] + [Job(n, False) for n in range(trials)]
+
+
+def run_job(embedded: EmbeddedCell, setup: Setup, job: Job) -> list[Verdict]:
+    """A job depends on the seed and its own number alone, not on which worker runs it."""
+    rng = np.random.default_rng([setup.seed, job.whole_table, job.number])
+    scene = random_scene(setup.cell, DIFFICULTIES[setup.scene], rng)
+    referee = Referee(setup.cell, embedded.sim, scene, embedded.start(scene, setup.background))
+    names = [placed.item.name for placed in scene.placements if placed.item in CATALOGUE]
+    return [referee.judge(name) for name in (names if job.whole_table else names[:1])]
+
+
+_cells: list[EmbeddedCell] = []
+
+
+def _work(setup: Setup, job: Job) -> list[Verdict]:
+    """Runs in a worker process, which keeps one cell and closes it as it exits."""
+    if not _cells:
+        torch.set_num_threads(1)
+        cv2.setNumThreads(1)
+        _cells.append(EmbeddedCell(setup.cell, setup.sim, setup.planner))
+        multiprocessing.util.Finalize(None, _cells[0].close, exitpriority=0)
+    return run_job(_cells[0], setup, job)
+
+
+def run_jobs(setup: Setup, todo: Sequence[Job], workers: int) -> Iterator[list[Verdict]]:
+    """Each job's verdicts, in order."""
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
+    try:
+        yield from pool.map(partial(_work, setup), todo)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def summarise(todo: Sequence[Job], verdicts: Sequence[list[Verdict]]) -> dict[str, float]:
+    """Successes count over the trials; harm counts over the cleared tables too."""
+    done = list(zip(todo, verdicts, strict=True))
+    trials = [v for job, some in done for v in some if not job.whole_table]
+    timed = [v for job, some in done for v in some if job.whole_table]
+    return {
+        "trials": len(trials),
+        "placed": sum(v.placed for v in trials),
+        "first_try": sum(v.placed and v.result.attempts == 1 for v in trials),
+        "wrong_object": sum(v.wrong_object for v in trials + timed),
+        "false_success": sum(v.false_success for v in trials + timed),
+        "collisions": sum(bool(v.collisions) for v in trials + timed),
+        "picks_per_hour": round(
+            3600 * sum(v.placed for v in timed) / sum(v.seconds for v in timed)
+        ),
+        "timed_picks": len(timed),
+    }

@@ -1,0 +1,87 @@
+"""The detector's score on labelled overhead photos of hand tools."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from graspnet_ros.arrays import Floats, Mask
+from graspnet_ros.perception.detection import Detection
+
+AREAS = {"pale": (20, 70, 620, 465), "black": (65, 0, 615, 480)}
+"""Each bench's work area, as the data set gives it."""
+APART = 5
+"""A tool counts if it lies more than this many pixels from any other labelled object."""
+MATCH = 0.5
+"""The box IoU at which a tool is found."""
+
+
+@dataclass(frozen=True)
+class Label:
+    """One labelled object."""
+
+    name: str
+    outline: Floats
+    """N x 2, in pixels."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Counts over any number of photos."""
+
+    tools: int = 0
+    found: int = 0
+    detections: int = 0
+    ghosts: int = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+
+
+def read_labels(photo: Path, shape: tuple[int, ...]) -> list[Label]:
+    """The labels of `BENCH/images/NAME.jpg`, a picture of the given array shape."""
+    bench = photo.parents[1]
+    names = (bench.parent / "classes.txt").read_text().splitlines()
+    lines = (bench / "labels" / f"{photo.stem}.txt").read_text().splitlines()
+    return [
+        Label(names[int(words[0])], np.array(words[1:], float).reshape(-1, 2) * shape[1::-1] - 0.5)
+        for words in map(str.split, lines)
+        if words
+    ]
+
+
+def score(
+    detections: Sequence[Detection], labels: Sequence[Label], shape: tuple[int, ...]
+) -> Tally:
+    """Count one photo. Each detection finds at most one tool."""
+    masks = [_fill(label.outline, shape) for label in labels]
+    cover = sum(masks, np.zeros(shape[:2], np.uint8))
+    y, x = np.ogrid[-APART : APART + 1, -APART : APART + 1]
+    disc = (x**2 + y**2 <= APART**2).astype(np.uint8)
+    tools = [
+        (*label.outline.min(axis=0), *label.outline.max(axis=0))
+        for label, mask in zip(labels, masks, strict=True)
+        if label.name != "Hand" and not (cv2.dilate(mask, disc) * (cover > mask)).any()
+    ]
+    unused = [detection.box for detection in detections]
+    for tool in tools:
+        overlaps = [box_iou(tool, box) for box in unused]
+        if max(overlaps, default=0) >= MATCH:
+            del unused[int(np.argmax(overlaps))]
+    ghosts = sum(not (_fill(each.outline, shape) * cover).any() for each in detections)
+    return Tally(len(tools), len(detections) - len(unused), len(detections), ghosts)
+
+
+def box_iou(first: Sequence[float], second: Sequence[float]) -> float:
+    """Intersection over union of two boxes, each x0, y0, x1, y1."""
+    a, b = np.reshape(first, (2, 2)), np.reshape(second, (2, 2))
+    shared = np.maximum(np.minimum(a[1], b[1]) - np.maximum(a[0], b[0]), 0).prod()
+    return float(shared / ((a[1] - a[0]).prod() + (b[1] - b[0]).prod() - shared))
+
+
+def _fill(outline: Floats, shape: tuple[int, ...]) -> Mask:
+    mask = np.zeros(shape[:2], np.uint8)
+    cv2.fillPoly(mask, [np.rint(outline).astype(np.int32)], (1,))
+    return mask

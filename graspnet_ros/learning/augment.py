@@ -1,0 +1,88 @@
+"""Random changes to upright crops: those that keep an object's name, and those that void it."""
+
+import math
+
+import torch
+from torch import Tensor
+
+from graspnet_ros.learning.dataset import Batch
+from graspnet_ros.perception.crops import OUTSIDE
+
+SCALE_ERROR = 1.08
+"""An object may seem larger or smaller by this factor, and is still itself."""
+ANOTHER_SIZE = 1.25
+"""From this factor on, it is another object."""
+ANOTHER_HUE = math.radians(35)
+
+
+def _uniform(low: float, high: float, *shape: int) -> Tensor:
+    return torch.empty(shape).uniform_(low, high)
+
+
+def _sometimes(share: float, count: int) -> Tensor:
+    return torch.rand(count, 1, 1, 1) < share
+
+
+def _bump(count: int, side: int, narrowest: float, widest: float) -> Tensor:
+    """Bell curves along a crop's side, with widths as shares of it."""
+    offset = torch.linspace(0, 1, side) - torch.rand(count, 1)
+    return torch.exp(-(offset / _uniform(narrowest, widest, count, 1)).square().clamp(max=20))
+
+
+def _patch(pictures: Tensor, along: tuple[float, float], across: tuple[float, float]) -> Tensor:
+    count, _, rows, columns = pictures.shape
+    return _bump(count, rows, *across)[:, None, :, None] * _bump(count, columns, *along)[
+        :, None, None, :
+    ]
+
+
+def _relight(pictures: Tensor) -> Tensor:
+    """Another lamp and camera: shade, highlights, exposure, white balance, gamma and noise."""
+    count = len(pictures)
+    each = (count, 1, 1, 1)
+    shade = _patch(pictures, (0.2, 1.5), (0.2, 1.0)) * _uniform(-0.45, 0.3, *each)
+    exposure = torch.exp(0.2 * torch.randn(each) + 0.06 * torch.randn(count, 3, 1, 1))
+    glint = _patch(pictures, (0.08, 1.5), (0.04, 0.2)) * _uniform(0, 0.6, *each)
+    lit = pictures * (1 + shade) * exposure + glint * _sometimes(0.3, count)
+    # A linear renderer's picture becomes an sRGB one at a gamma of 0.45.
+    gamma = torch.where(_sometimes(0.4, count), _uniform(0.4, 0.8, *each), _uniform(0.8, 1.25, *each))
+    toned = lit.clamp_(1e-3, 1).log_().mul_(gamma).exp_()
+    grey = toned.mean(1, keepdim=True)
+    toned = grey.lerp(toned, _uniform(0.8, 1.15, *each))
+    return toned.addcmul_(torch.randn(pictures.shape[1:]), _uniform(0, 0.02, *each)).clamp_(0, 1)
+
+
+def _turn_hue(pictures: Tensor) -> Tensor:
+    """Rotate colours about the grey axis."""
+    angle = _uniform(ANOTHER_HUE, 2 * math.pi - ANOTHER_HUE, len(pictures), 1, 1, 1)
+    grey = pictures.mean(1, keepdim=True)
+    quarter = (pictures.roll(1, 1) - pictures.roll(-1, 1)) / math.sqrt(3)
+    return (grey + angle.cos() * (pictures - grey) + angle.sin() * quarter).clamp(0, 1)
+
+
+def _other_sizes(sizes: Tensor) -> Tensor:
+    """Longer or shorter, or larger or smaller altogether, or much thicker or thinner."""
+    count = len(sizes)
+    change = (math.log(ANOTHER_SIZE) + 0.9 * torch.rand(count, 1) ** 2) * torch.randn(count, 1).sign()
+    ways = torch.tensor([[1, 0], [1, 1], [1, 1], [0, 2]])[torch.randint(4, (count,))]
+    return sizes * torch.exp(change * ways)
+
+
+def augment(batch: Batch, other: int) -> Batch:
+    """Vary every crop; and give some named ones another hue or size, and the target `other`."""
+    pictures, sizes, targets = (column.clone() for column in batch)
+    count = len(targets)
+    draw, named = torch.rand(count), targets != other
+    resized = named & (draw < 0.1)
+    sizes[resized] = _other_sizes(sizes[resized])
+    vivid = (pictures[:, 0] - pictures[:, 2]).abs() + (pictures[:, 0] - pictures[:, 1]).abs()
+    recoloured = named & (draw > 0.92) & (vivid.mean((1, 2)) > 0.12)
+    pictures[recoloured] = _turn_hue(pictures[recoloured])
+    targets[resized | recoloured] = other
+
+    for axis, share in ((2, 0.5), (3, 0.2)):
+        flipped = torch.rand(count) < share
+        pictures[flipped] = pictures[flipped].flip(axis)
+    inside = (pictures - OUTSIDE / 255).abs_().sum(1, keepdim=True).gt_(0.5 / 255)
+    sizes *= SCALE_ERROR ** _uniform(-1, 1, count, 1)
+    return Batch(pictures.lerp_(_relight(pictures), inside), sizes, targets)

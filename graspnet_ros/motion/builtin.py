@@ -1,0 +1,107 @@
+"""The built-in planner: analytic IK, the direct way if it is clear, else RRT-Connect."""
+
+from itertools import combinations
+
+import numpy as np
+import pinocchio as pin
+from roboplan import core, rrt
+
+from graspnet_ros.arrays import Floats
+from graspnet_ros.errors import CollisionError, UnreachableError
+from graspnet_ros.motion.arm import ArmModel
+from graspnet_ros.motion.collision import CollisionModel
+from graspnet_ros.motion.description import TOOL
+from graspnet_ros.motion.surroundings import Surroundings
+from graspnet_ros.motion.timing import GROUP, arm_scene
+
+LINE_STEP = 0.015
+"""Between the waypoints of a straight move, in metres, or in tenths of a radian if it turns."""
+LARGEST_JUMP = 0.25
+"""Of any joint between those waypoints, in radians. More is a singularity or another branch."""
+SEARCH_SECONDS = 0.5
+PADDINGS = (0.02, 0.008, 0.003)
+"""The search keeps this far from obstacles, so that corners can be rounded; the widest is tried
+first."""
+_CHECK_STEP = 0.005  # rad
+
+
+class BuiltinPlanner:
+    """A `Planner` that needs no ROS."""
+
+    def __init__(self, arm: ArmModel) -> None:
+        self._arm, self._collisions = arm, CollisionModel(arm)
+
+    def free(self, start: Floats, goal: Floats, around: Surroundings) -> Floats:
+        direct = np.array([start, goal])
+        problem = self._collisions.hit(direct, around)
+        if problem is None:
+            return direct
+        self._require_clear(goal[None], around)
+        self._require_clear(start[None], around)
+        for padding in PADDINGS:
+            path = self._search(start, goal, around, padding)
+            if path is not None and self._collisions.hit(path, around) is None:
+                return path
+        raise CollisionError(f"{problem}, and no way round was found")
+
+    def straight(self, start: Floats, base_T_tool: Floats, around: Surroundings) -> Floats:
+        first = self._arm.base_T_tool(start)
+        shift = base_T_tool[:3, 3] - first[:3, 3]
+        swing = pin.log3(first[:3, :3].T @ base_T_tool[:3, :3])
+        steps = 1 + int(max(np.linalg.norm(shift), np.linalg.norm(swing) / 10) / LINE_STEP)
+        path, pose = [start], first.copy()
+        for share in np.arange(1, steps + 1) / steps:
+            pose[:3, :3] = first[:3, :3] @ pin.exp3(share * swing)
+            pose[:3, 3] = first[:3, 3] + share * shift
+            answers = self._arm.solve(pose, path[-1])
+            if not len(answers) or np.abs(answers[0] - path[-1]).max() > LARGEST_JUMP:
+                raise UnreachableError("the arm cannot make the whole move in a straight line")
+            path.append(answers[0])
+        self._require_clear(np.array(path), around)
+        return np.array(path)
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _require_clear(self, path: Floats, around: Surroundings) -> None:
+        if problem := self._collisions.hit(path, around):
+            raise CollisionError(problem)
+
+    def _search(
+        self, start: Floats, goal: Floats, around: Surroundings, padding: float
+    ) -> Floats | None:
+        scene = self._scene(around, padding)
+        scene.setJointPositions(np.r_[start, around.opening / 2, around.opening / 2])
+        options = rrt.RRTOptions(
+            GROUP,
+            max_nodes=10_000,
+            max_connection_distance=0.5,
+            collision_check_step_size=_CHECK_STEP,
+            max_planning_time=SEARCH_SECONDS,
+            rrt_connect=True,
+        )
+        search = rrt.RRT(scene, options)
+        search.setRngSeed(0)
+        try:
+            path = search.plan(
+                *(core.JointConfiguration(self._arm.names, q) for q in (start, goal))
+            )
+        except RuntimeError:
+            return None
+        shorten = core.PathShortcutter(scene, core.PathShortcuttingOptions(GROUP, _CHECK_STEP))
+        return np.array(shorten.shortcut(path).positions)
+
+    def _scene(self, around: Surroundings, padding: float) -> core.Scene:
+        scene = arm_scene(self._arm, self._arm.urdf)
+        scene.allowAdjacentLinkCollisions()
+        boxes = {f"obstacle {n}": ("universe", box) for n, box in enumerate(around.obstacles)}
+        allowed = list(combinations([*boxes, self._arm.base], 2))
+        hand = [*self._collisions.hand]
+        if around.payload is not None:
+            boxes["payload"] = (TOOL, around.payload)
+            hand.append("payload")
+        for name, (frame, box) in boxes.items():
+            solid = core.Box(*(box.size + 2 * padding * (frame != TOOL)))
+            scene.addBoxGeometry(name, frame, solid, np.asfortranarray(box.pose), np.ones(4))
+        scene.setCollisions([*allowed, *combinations(hand, 2)], False)
+        return scene

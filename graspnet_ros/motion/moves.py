@@ -1,0 +1,74 @@
+"""Checked trajectories, from any planner."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from graspnet_ros.arrays import Floats
+from graspnet_ros.errors import CollisionError, UnreachableError
+from graspnet_ros.geometry import transform
+from graspnet_ros.motion.arm import ArmModel
+from graspnet_ros.motion.check import Checker
+from graspnet_ros.motion.surroundings import Surroundings
+from graspnet_ros.motion.timing import Timer
+from graspnet_ros.motion.trajectory import Trajectory
+
+ROUNDINGS = (0.05, 0.002)
+"""How far corners are cut, in radians: generously where the check allows it."""
+_HALF_TURN = transform(rpy=(0, 0, np.pi))
+
+
+def downward(x: float, y: float, z: float, angle: float) -> Floats:
+    """The pose of a tool that points straight down and closes along `angle`."""
+    return transform((x, y, z), (np.pi, 0, angle))
+
+
+@dataclass(frozen=True)
+class Move:
+    """A trajectory that has passed the check. `Mover.certify` alone makes these."""
+
+    trajectory: Trajectory | None
+    """None if the arm is there already."""
+    end: Floats
+
+    @property
+    def duration(self) -> float:
+        return self.trajectory.duration if self.trajectory else 0.0
+
+
+class Mover:
+    def __init__(self, arm: ArmModel) -> None:
+        self._arm, self._timer, self._checker = arm, Timer(arm), Checker(arm)
+
+    def goal(self, base_T_tool: Floats, start: Floats) -> Floats:
+        """The configuration nearest to `start` that takes a pose, with the jaw either way round.
+
+        Every joint stays within half a turn of home, so the wrist cannot wind up.
+        """
+        home = self._arm.home
+        answers = np.vstack(
+            [self._arm.solve(p, home) for p in (base_T_tool, base_T_tool @ _HALF_TURN)]
+        )
+        if not len(answers):
+            x, y, z = base_T_tool[:3, 3]
+            raise UnreachableError(f"the arm cannot reach ({x:.3f}, {y:.3f}, {z:.3f})")
+        return np.asarray(answers[np.linalg.norm(answers - start, axis=1).argmin()])
+
+    def certify(
+        self,
+        path: Floats,
+        around: Surroundings,
+        lifting: Surroundings | None = None,
+        pace: float = 1.0,
+    ) -> Move:
+        """Time a path and check the result: see `Checker.check` and `Timer.time`."""
+        for rounding in ROUNDINGS:
+            trajectory = self._timer.time(path, rounding, pace)
+            try:
+                if trajectory is not None:
+                    self._checker.check(trajectory, path[0], around, lifting)
+                break
+            except CollisionError:
+                if rounding == ROUNDINGS[-1]:
+                    raise
+        return Move(trajectory, path[-1])

@@ -1,0 +1,46 @@
+"""The whole product around a simulator, in one process."""
+
+import importlib
+from collections.abc import Callable
+from pathlib import Path
+
+from graspnet_ros.cell import Cell
+from graspnet_ros.learning.recognizer import Recognizer
+from graspnet_ros.motion.arm import ArmModel
+from graspnet_ros.motion.planners import make_planner
+from graspnet_ros.sim.simulator import Simulator
+from graspnet_ros.sim.world import Scene
+from graspnet_ros.task.eyes import CameraEyes
+from graspnet_ros.task.pick_place import PickPlace
+from graspnet_ros.task.watcher import Watcher
+
+SIMULATORS = {"mujoco": ("mujoco_sim", "MujocoSim"), "gazebo": ("gazebo_sim", "GazeboSim")}
+
+
+class EmbeddedCell:
+    """Close it when done; `contextlib.closing` does."""
+
+    def __init__(
+        self, cell: Cell, sim: str = "mujoco", planner: str = "builtin", model: Path | None = None
+    ) -> None:
+        self.cell, self.arm, self.recognizer = cell, ArmModel(cell), Recognizer(model)
+        module, name = SIMULATORS[sim]
+        make: Callable[[Cell], Simulator]
+        make = getattr(importlib.import_module(f"graspnet_ros.sim.{module}"), name)
+        self.sim = make(cell)
+        try:
+            self.planner = make_planner(planner, cell, self.arm)
+        except BaseException:
+            self.sim.close()
+            raise
+
+    def start(self, scene: Scene, background: bool = True) -> PickPlace:
+        """Lay out a scene. The task gets its pixels and joint states, and no ground truth."""
+        empty = self.sim.load(scene)
+        watcher = Watcher(self.cell, self.arm, empty if background else None)
+        eyes = CameraEyes(self.sim, self.sim, watcher, self.recognizer)
+        return PickPlace(self.cell, self.arm, self.sim, eyes, self.planner)
+
+    def close(self) -> None:
+        self.planner.close()
+        self.sim.close()

@@ -1,0 +1,41 @@
+"""Which grasp to use: the best one for which the whole pick can be planned."""
+
+from collections.abc import Sequence
+
+from graspnet_ros.arrays import Floats
+from graspnet_ros.cell import Cell
+from graspnet_ros.errors import PlanningError, UnreachableError
+from graspnet_ros.grasping.jaw import Jaw
+from graspnet_ros.grasping.ranking import rank_grasps
+from graspnet_ros.task.bodies import Body
+from graspnet_ros.task.outcomes import Outcome, Setback
+from graspnet_ros.task.routes import PALM_CLEARANCE, Route, Router
+
+GRASPS_TRIED = 6
+
+
+def choose_route(
+    cell: Cell, router: Router, start: Floats, target: Body, others: Sequence[Body], place: str
+) -> Route:
+    """Grasps whose palm passes over nothing of unknown height come first."""
+    g = cell.gripper
+    jaw = Jaw(g.opening, g.finger_thickness, g.finger_width, *g.palm[:2], 0.0025)
+    neighbours = [body.outline for body in others]
+    palm = router.tip_height(target.likely_height) + cell.gripper.finger_depth - PALM_CLEARANCE
+    maybe_tall = [body.outline for body in others if body.height > palm]
+    likely_tall = [body.outline for body in others if body.likely_height > palm]
+    problems: list[PlanningError] = []
+    for tall in (maybe_tall, likely_tall)[: 1 + (len(likely_tall) < len(maybe_tall))]:
+        for grasp in rank_grasps(target.outline, neighbours, jaw, tall)[:GRASPS_TRIED]:
+            try:
+                return router.pick(start, target, grasp, others, place)
+            except PlanningError as problem:
+                problems.append(problem)
+    if problems:
+        unreachable = isinstance(problems[0], UnreachableError)
+        raise Setback(Outcome.UNREACHABLE if unreachable else Outcome.BLOCKED, str(problems[0]))
+    if rank_grasps(target.outline, [], jaw):
+        reason = f"there is no room for the gripper beside {target.name}: move its neighbours away"
+        raise Setback(Outcome.BLOCKED, reason)
+    reason = f"{target.name} has no opposed faces that fit the {jaw.opening * 1000:.0f} mm opening"
+    raise Setback(Outcome.UNGRASPABLE, reason)
