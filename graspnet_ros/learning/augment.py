@@ -31,9 +31,10 @@ def _bump(count: int, side: int, narrowest: float, widest: float) -> Tensor:
 
 def _patch(pictures: Tensor, along: tuple[float, float], across: tuple[float, float]) -> Tensor:
     count, _, rows, columns = pictures.shape
-    return _bump(count, rows, *across)[:, None, :, None] * _bump(count, columns, *along)[
-        :, None, None, :
-    ]
+    return (
+        _bump(count, rows, *across)[:, None, :, None]
+        * _bump(count, columns, *along)[:, None, None, :]
+    )
 
 
 def _relight(pictures: Tensor) -> Tensor:
@@ -45,7 +46,9 @@ def _relight(pictures: Tensor) -> Tensor:
     glint = _patch(pictures, (0.08, 1.5), (0.04, 0.2)) * _uniform(0, 0.6, *each)
     lit = pictures * (1 + shade) * exposure + glint * _sometimes(0.3, count)
     # A linear renderer's picture becomes an sRGB one at a gamma of 0.45.
-    gamma = torch.where(_sometimes(0.4, count), _uniform(0.4, 0.8, *each), _uniform(0.8, 1.25, *each))
+    gamma = torch.where(
+        _sometimes(0.4, count), _uniform(0.4, 0.8, *each), _uniform(0.8, 1.25, *each)
+    )
     toned = lit.clamp_(1e-3, 1).log_().mul_(gamma).exp_()
     grey = toned.mean(1, keepdim=True)
     toned = grey.lerp(toned, _uniform(0.8, 1.15, *each))
@@ -63,7 +66,9 @@ def _turn_hue(pictures: Tensor) -> Tensor:
 def _other_sizes(sizes: Tensor) -> Tensor:
     """Longer or shorter, or larger or smaller altogether, or much thicker or thinner."""
     count = len(sizes)
-    change = (math.log(ANOTHER_SIZE) + 0.9 * torch.rand(count, 1) ** 2) * torch.randn(count, 1).sign()
+    change = (math.log(ANOTHER_SIZE) + 0.9 * torch.rand(count, 1) ** 2) * torch.randn(
+        count, 1
+    ).sign()
     ways = torch.tensor([[1, 0], [1, 1], [1, 1], [0, 2]])[torch.randint(4, (count,))]
     return sizes * torch.exp(change * ways)
 

@@ -45,7 +45,9 @@ def render_dataset(
                     size = np.array([found.length, found.width], np.float32) * scale
                     rows.append((crop(image, found), size, target, number))
     if not rows:
-        raise GraspnetError("the camera sees no whole object: check the cell's camera and work area")
+        raise GraspnetError(
+            "the camera sees no whole object: check the cell's camera and work area"
+        )
     return Dataset(labels, *map(np.array, zip(*rows, strict=True)))
 
 
@@ -69,7 +71,11 @@ def _views(
         if target != other:
             picture = lenses[rng.integers(len(lenses))]
             mistake = fragment if rng.random() < 0.6 else stray
-            yield picture[window], mistake(mask, rng) & np.isin(masks[window], (0, masks[window][mask > 0][0])), other
+            yield (
+                picture[window],
+                mistake(mask, rng) & np.isin(masks[window], (0, masks[window][mask > 0][0])),
+                other,
+            )
             beside, its_mask, _ = objects[rng.integers(len(objects))]
             if its_mask.sum() > 0.3 * mask.sum():
                 yield *merged((picture[window], mask), (picture[beside], its_mask), rng), other
