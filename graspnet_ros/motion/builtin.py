@@ -1,5 +1,6 @@
 """The built-in planner: analytic IK, the direct way if it is clear, else RRT-Connect."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -97,11 +98,14 @@ class BuiltinPlanner:
         boxes = {f"obstacle {n}": ("universe", box) for n, box in enumerate(around.obstacles)}
         allowed = list(combinations([*boxes, self._arm.base], 2))
         hand = [*self._collisions.hand]
-        if around.payload is not None:
-            boxes["payload"] = (TOOL, around.payload)
+        if (held := around.payload) is not None:
+            # roboplan places a solid relative to its frame's joint, not to the frame itself.
+            model = self._arm.model
+            joint_T_tool = model.frames[model.getFrameId(TOOL)].placement.homogeneous
+            boxes["payload"] = (self._arm.names[-1], replace(held, pose=joint_T_tool @ held.pose))
             hand.append("payload")
         for name, (frame, box) in boxes.items():
-            solid = core.Box(*(box.size + 2 * padding * (frame != TOOL)))
+            solid = core.Box(*(box.size + 2 * padding * (name != "payload")))
             scene.addBoxGeometry(name, frame, solid, np.asfortranarray(box.pose), np.ones(4))
         scene.setCollisions([*allowed, *combinations(hand, 2)], False)
         return scene

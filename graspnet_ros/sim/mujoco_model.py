@@ -58,7 +58,7 @@ def _robot(cell: Cell) -> mujoco.MjSpec:
         geom.group = HIDDEN if geom.contype else ROBOT
     for joint in spec.joints:
         finger = joint.name in FINGER_JOINTS
-        joint.armature = 0.05 if finger else 0.2
+        joint.armature = 0.8 if finger else 0.2  # too light a finger chatters on what it grips
         servo = spec.add_actuator(
             name=joint.name, target=joint.name, trntype=mujoco.mjtTrn.mjTRN_JOINT
         )
