@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> None:
     command = (
         f"graspnet make-model --scenes {args.scenes} --epochs {args.epochs} --seed {args.seed}"
     )
-    data = render_dataset(cell, CATALOGUE, args.scenes, np.random.default_rng(args.seed))
+    data = render_dataset(cell, CATALOGUE, args.scenes, args.seed)
     heights = {item.name: round(item.height, 5) for item in CATALOGUE}
     model, history = train_recognizer(data, heights, args.epochs, args.seed, command)
     save_model(model, args.output)

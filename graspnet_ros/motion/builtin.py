@@ -8,10 +8,9 @@ import pinocchio as pin
 from roboplan import core, rrt
 
 from graspnet_ros.arrays import Floats
-from graspnet_ros.errors import CollisionError, UnreachableError
-from graspnet_ros.motion.arm import ArmModel
-from graspnet_ros.motion.collision import CollisionModel
+from graspnet_ros.errors import UnreachableError
 from graspnet_ros.motion.description import TOOL
+from graspnet_ros.motion.searching import SearchingPlanner
 from graspnet_ros.motion.surroundings import Surroundings
 from graspnet_ros.motion.timing import GROUP, arm_scene
 
@@ -20,30 +19,15 @@ LINE_STEP = 0.015
 LARGEST_JUMP = 0.25
 """Of any joint between those waypoints, in radians. More is a singularity or another branch."""
 SEARCH_SECONDS = 0.5
-PADDINGS = (0.02, 0.008, 0.003)
-"""The search keeps this far from obstacles, so that corners can be rounded; the widest is tried
-first."""
 _CHECK_STEP = 0.005  # rad
 
 
-class BuiltinPlanner:
+class BuiltinPlanner(SearchingPlanner):
     """A `Planner` that needs no ROS."""
-
-    def __init__(self, arm: ArmModel) -> None:
-        self._arm, self._collisions = arm, CollisionModel(arm)
 
     def free(self, start: Floats, goal: Floats, around: Surroundings) -> Floats:
         direct = np.array([start, goal])
-        problem = self._collisions.hit(direct, around)
-        if problem is None:
-            return direct
-        self._require_clear(goal[None], around)
-        self._require_clear(start[None], around)
-        for padding in PADDINGS:
-            path = self._search(start, goal, around, padding)
-            if path is not None and self._collisions.hit(path, around) is None:
-                return path
-        raise CollisionError(f"{problem}, and no way round was found")
+        return super().free(start, goal, around) if self._collisions.hit(direct, around) else direct
 
     def straight(self, start: Floats, base_T_tool: Floats, around: Surroundings) -> Floats:
         first = self._arm.base_T_tool(start)
@@ -63,10 +47,6 @@ class BuiltinPlanner:
 
     def close(self) -> None:
         """There is nothing to release."""
-
-    def _require_clear(self, path: Floats, around: Surroundings) -> None:
-        if problem := self._collisions.hit(path, around):
-            raise CollisionError(problem)
 
     def _search(
         self, start: Floats, goal: Floats, around: Surroundings, padding: float
@@ -94,18 +74,16 @@ class BuiltinPlanner:
 
     def _scene(self, around: Surroundings, padding: float) -> core.Scene:
         scene = arm_scene(self._arm, self._arm.urdf)
-        scene.allowAdjacentLinkCollisions()
         boxes = {f"obstacle {n}": ("universe", box) for n, box in enumerate(around.obstacles)}
-        allowed = list(combinations([*boxes, self._arm.base], 2))
-        hand = [*self._collisions.hand]
+        allowed = [*self._collisions.may_touch, *combinations([*boxes, *self._collisions.fixed], 2)]
         if (held := around.payload) is not None:
             # roboplan places a solid relative to its frame's joint, not to the frame itself.
             model = self._arm.model
             joint_T_tool = model.frames[model.getFrameId(TOOL)].placement.homogeneous
             boxes["payload"] = (self._arm.names[-1], replace(held, pose=joint_T_tool @ held.pose))
-            hand.append("payload")
+            allowed += [("payload", link) for link in self._collisions.hand]
         for name, (frame, box) in boxes.items():
             solid = core.Box(*(box.size + 2 * padding * (name != "payload")))
             scene.addBoxGeometry(name, frame, solid, np.asfortranarray(box.pose), np.ones(4))
-        scene.setCollisions([*allowed, *combinations(hand, 2)], False)
+        scene.setCollisions(allowed, False)
         return scene

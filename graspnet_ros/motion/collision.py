@@ -30,8 +30,14 @@ class CollisionModel:
         self._shapes = [solid.geometry for solid in solids]
         self._names = [arm.model.frames[solid.parentFrame].name for solid in solids]
         self._links = [min(solid.parentJoint, _WRIST) for solid in solids]
-        self.hand = {n for n, at in zip(self._names, self._links, strict=True) if at >= _WRIST - 1}
-        """The links that may touch each other and a held object."""
+        carrier = dict(zip(self._names, self._links, strict=True))
+        self.fixed = {name for name, joint in carrier.items() if joint == 0}
+        """The links that never move, and may touch an obstacle."""
+        self.hand = {name for name, joint in carrier.items() if joint >= _WRIST - 1}
+        """The links that may touch a held object."""
+        pairs = combinations(carrier, 2)
+        self.may_touch = [(a, b) for a, b in pairs if abs(carrier[a] - carrier[b]) < 2]
+        """The pairs of links that have at most one joint of the arm between them."""
         for shape in self._shapes:
             shape.computeLocalAABB()
         self._bounds = np.array([(s.aabb_local.min_, s.aabb_local.max_) for s in self._shapes])

@@ -1,7 +1,10 @@
 """From a path to the fastest trajectory along it, by TOPP-RA."""
 
+import os
 import re
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +30,19 @@ def arm_scene(arm: ArmModel, urdf: str) -> core.Scene:
     scene = core.Scene(GROUP, core.loadUrdfSceneDescriptionFromXml(urdf))
     scene.addGroup(GROUP, arm.names)
     return scene
+
+
+@contextmanager
+def _muted() -> Iterator[None]:
+    """TOPP-RA prints whole matrices on standard output over harmless rounding errors."""
+    kept, nowhere = os.dup(1), os.open(os.devnull, os.O_WRONLY)
+    try:
+        os.dup2(nowhere, 1)
+        yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
+        os.close(nowhere)
 
 
 class Timer:
@@ -60,7 +76,8 @@ class Timer:
             max_blend_deviation=rounding,
         )
         try:
-            samples = np.array(self._toppra.generate(route, options).positions)
+            with _muted():
+                samples = np.array(self._toppra.generate(route, options).positions)
         except RuntimeError as error:
             raise PlanningError(f"the path cannot be timed: {error}") from None
         # A cubic through TOPP-RA's samples overshoots wherever the acceleration switches. As the

@@ -14,12 +14,12 @@ from graspnet_ros.geometry import transform
 from graspnet_ros.sim.items import Colour, Item, Part, ball, disc, rod, slab
 
 
-def decoy(rng: np.random.Generator, name: str, taught: Sequence[Item]) -> Item:
-    """A taught object with one thing clearly changed, or an invention in the same colours."""
+def decoy(rng: np.random.Generator, taught: Sequence[Item]) -> Item:
+    """Nameless: a taught object with one thing clearly changed, or an invention in its colours."""
     model = taught[rng.integers(len(taught))]
-    if rng.random() < 0.4:
+    if rng.random() < 0.35:
         change = (_repainted, _repainted, _plain, _stretched)[rng.integers(4)]
-        return Item(name, change(rng, model), model.rolls)
+        return Item("", change(rng, model), model.rolls)
     own = [part.colour for part in model.parts]
     palette = [own[rng.integers(len(own))] if rng.random() < 0.6 else _colour(rng) for _ in "abc"]
     if rng.random() < 0.4:
@@ -29,10 +29,10 @@ def decoy(rng: np.random.Generator, name: str, taught: Sequence[Item]) -> Item:
     )
     length, width = min(length, 0.2), float(np.clip(width, 0.005, 0.05))
     if rng.random() < 0.15:
-        return Item(name, _heap(rng, palette, length))
+        return Item("", _heap(rng, palette, length))
     if model.rolls:
-        return Item(name, _spindle(rng, palette, max(length, 1.5 * width), width), rolls=True)
-    return Item(name, _turret(rng, palette, width))
+        return Item("", _spindle(rng, palette, max(length, 1.5 * width), width), rolls=True)
+    return Item("", _turret(rng, palette, width))
 
 
 def _colour(rng: np.random.Generator) -> Colour:

@@ -1,7 +1,10 @@
 """The recognizer's training data: rendered scenes, cropped as the product crops them."""
 
+import multiprocessing
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
+from functools import partial
 
 import cv2
 import numpy as np
@@ -19,36 +22,55 @@ from graspnet_ros.perception.detection import Detection
 from graspnet_ros.sim.items import Item
 from graspnet_ros.sim.mujoco_sim import MujocoSim
 from graspnet_ros.sim.outline_errors import MARGIN, fragment, imperfect, merged, stray
-from graspnet_ros.sim.training_scenes import training_scene
+from graspnet_ros.sim.training_scenes import label_of, training_scene
 
-TAUGHT_OUTLINES, DECOY_OUTLINES = 6, 2
+TAUGHT_OUTLINES, DECOY_OUTLINES = 4, 2
 """How many imperfect outlines each rendered object gives."""
 _LEAST_AREA = 40  # pixels
+_SCENES_A_JOB = 20
+
+_Row = tuple[Image, NDArray[np.float32], int, int]  # a crop, its size, its target and its scene
 
 
 def render_dataset(
-    cell: Cell, taught: Sequence[Item], scenes: int, rng: np.random.Generator
+    cell: Cell, taught: Sequence[Item], scenes: int, seed: int, workers: int = 1
 ) -> Dataset:
-    """Crops of the taught objects, and of decoys and detector's mistakes as `other`."""
-    labels, scale = tuple(item.name for item in taught), CameraModel(cell).scale
-    rows = []
+    """Crops of the taught objects, and of decoys and a detector's mistakes as `other`.
+
+    They are the same for any number of worker processes.
+    """
+    jobs = [range(scenes)[start:][:_SCENES_A_JOB] for start in range(0, scenes, _SCENES_A_JOB)]
+    rows: list[_Row] = []
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), cv2.setNumThreads, (1,))
+    spread = pool.map if min(workers, len(jobs)) > 1 else map
+    try:
+        with tqdm(desc="rendering", total=scenes, unit="scene", disable=None) as progress:
+            results = spread(partial(_render, cell, taught, seed), jobs)
+            for job, some in zip(jobs, results, strict=True):
+                rows += some
+                progress.update(len(job))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    if not rows:
+        raise GraspnetError("the camera sees no whole object: check the camera and the work area")
+    return Dataset(tuple(item.name for item in taught), *map(np.array, zip(*rows, strict=True)))
+
+
+def _render(cell: Cell, taught: Sequence[Item], seed: int, numbers: range) -> list[_Row]:
+    targets = {item.name: target for target, item in enumerate(taught)}
+    scale, other, rows = CameraModel(cell).scale, len(taught), []
     with closing(MujocoSim(cell)) as sim:
-        for number in tqdm(range(scenes), "rendering", unit="scene", disable=None):
+        for number in numbers:
+            rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[number]))
             scene = training_scene(cell, taught, rng)
             sim.load(scene)
-            names = [placed.item.name.rpartition("#")[0] for placed in scene.placements]
-            targets = [labels.index(name) if name else len(labels) for name in names]
-            views = _views(sim.frame().image, sim.masks(), targets, len(labels), rng)
-            for image, mask, target in views:
+            kinds = [targets.get(label_of(placed.item), other) for placed in scene.placements]
+            for image, mask, target in _views(sim.frame().image, sim.masks(), kinds, other, rng):
                 if cv2.countNonZero(mask) >= _LEAST_AREA:
                     found = Detection.from_mask(mask)
-                    size = np.array([found.length, found.width], np.float32) * scale
+                    size = np.array([found.length * scale, found.width * scale], np.float32)
                     rows.append((crop(image, found), size, target, number))
-    if not rows:
-        raise GraspnetError(
-            "the camera sees no whole object: check the cell's camera and work area"
-        )
-    return Dataset(labels, *map(np.array, zip(*rows, strict=True)))
+    return rows
 
 
 def _views(
@@ -68,17 +90,16 @@ def _views(
     for window, mask, target in objects:
         for _ in range(DECOY_OUTLINES if target == other else TAUGHT_OUTLINES):
             yield lenses[rng.integers(len(lenses))][window], imperfect(mask, rng), target
-        if target != other:
-            picture = lenses[rng.integers(len(lenses))]
-            mistake = fragment if rng.random() < 0.6 else stray
-            yield (
-                picture[window],
-                mistake(mask, rng) & np.isin(masks[window], (0, masks[window][mask > 0][0])),
-                other,
-            )
-            beside, its_mask, _ = objects[rng.integers(len(objects))]
-            if its_mask.sum() > 0.3 * mask.sum():
-                yield *merged((picture[window], mask), (picture[beside], its_mask), rng), other
+        if target == other:
+            continue
+        picture, mistake = lenses[rng.integers(len(lenses))], rng.random()
+        beside, its_mask, _ = objects[rng.integers(len(objects))]
+        if mistake < 0.4 and its_mask.sum() > 0.3 * mask.sum():
+            yield *merged((picture[window], mask), (picture[beside], its_mask), rng), other
+        elif mistake < 0.8:
+            yield picture[window], fragment(mask, rng), other
+        else:
+            yield picture[window], stray(mask, rng) & (masks[window] == 0), other
 
 
 def _windows(masks: NDArray[np.int32]) -> Iterator[tuple[int, tuple[slice, ...]]]:

@@ -18,13 +18,18 @@ _GRID = 0.002  # metres a cell of the map of free space
 
 
 def training_scene(cell: Cell, taught: Sequence[Item], rng: np.random.Generator) -> Scene:
-    """Copies of the taught objects among decoys, as many as fit. Names are `LABEL#NUMBER`."""
+    """Copies of the taught objects among decoys, as many as fit."""
     items = [_refinished(item, rng) for item in taught for _ in range(COPIES)]
-    items += [decoy(rng, "", taught) for _ in range(DECOYS)]
+    items += [decoy(rng, taught) for _ in range(DECOYS)]
     items = [replace(item, name=f"{item.name}#{number}") for number, item in enumerate(items)]
     lighting = random_lighting(rng, shadows=rng.random() < 0.4)
     surface = random_surface(rng, textured=rng.random() < 0.4)
     return Scene(_crowd(cell, items, rng), surface, lighting, replace(lighting, shadows=False))
+
+
+def label_of(item: Item) -> str:
+    """The taught object of which a training scene's item is a copy; empty for a decoy."""
+    return item.name.rpartition("#")[0]
 
 
 def _refinished(item: Item, rng: np.random.Generator) -> Item:
@@ -40,11 +45,11 @@ def _refinished(item: Item, rng: np.random.Generator) -> Item:
 
 
 def _crowd(cell: Cell, items: Sequence[Item], rng: np.random.Generator) -> tuple[Placement, ...]:
-    """Lay the items in the work area, a few millimetres apart, longest first."""
+    """Lay the items in the work area, a few millimetres apart: decoys last, else longest first."""
     low, high = np.transpose([cell.work_area.x, cell.work_area.y])
     taken = np.zeros(((high - low) / _GRID).astype(int)[::-1], np.uint8)
     placements = []
-    for item in sorted(items, key=lambda item: (item.name[0] == "#", -np.ptp(item.points[:, 0]))):
+    for item in sorted(items, key=lambda item: (not label_of(item), -np.ptp(item.points[:, 0]))):
         for _ in range(3):
             pose = transform(rpy=rng.uniform(-np.pi, np.pi, 3) * (item.rolls, 0, 1))
             points = apply(pose, item.points)

@@ -34,6 +34,8 @@ class Progress:
     attempt: int
     route: Route | None
     """The pick that is under way, once it is planned."""
+    seen: tuple[Sighting, ...]
+    """What the latest picture showed."""
 
 
 class PickPlace:
@@ -57,6 +59,7 @@ class PickPlace:
         self._held: Load | None = None
         self._attempt = 0
         self._route: Route | None = None
+        self._seen: tuple[Sighting, ...] = ()
         if self._hides_table(arm.home):
             raise GraspnetError("arm.home: the arm must wait outside the camera's view of the work")
 
@@ -111,7 +114,7 @@ class PickPlace:
         raise failure
 
     def _enter(self, phase: Phase) -> None:
-        self._on_progress(Progress(phase, self._attempt, self._route))
+        self._on_progress(Progress(phase, self._attempt, self._route, self._seen))
 
     def _hides_table(self, positions: Floats) -> bool:
         covered = self._arm_mask(positions, self._cell.gripper.opening)
@@ -126,7 +129,8 @@ class PickPlace:
         self._clear_view()
         observation = self._eyes.look(self._robot.now())
         self._executor.require_fresh(observation.stamp, "the camera's picture")
-        return observation.sightings
+        self._seen = observation.sightings
+        return self._seen
 
     def _plan(self, request: Request) -> tuple[Sighting, tuple[Sighting, ...], Route]:
         """The object, all that was seen with it, and the moves that fetch it."""
