@@ -80,7 +80,9 @@ def _answer(moveit: MoveItPy, question: Message) -> Message:
 
 
 def serve(parameters: str, channel: TextIO) -> None:
-    moveit = MoveItPy("moveit", launch_params_filepaths=[parameters], provide_planning_service=False)
+    moveit = MoveItPy(
+        "moveit", launch_params_filepaths=[parameters], provide_planning_service=False
+    )
     try:
         print("{}", file=channel, flush=True)
         while line := channel.readline():

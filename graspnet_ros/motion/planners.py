@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from graspnet_ros.cell import Cell
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.builtin import BuiltinPlanner
@@ -15,7 +14,7 @@ PLANNERS: dict[str, Callable[[ArmModel], Planner]] = {
 }
 
 
-def make_planner(name: str, cell: Cell, arm: ArmModel) -> Planner:
+def make_planner(name: str, arm: ArmModel) -> Planner:
     if name not in PLANNERS:
         raise GraspnetError(f"no planner is called {name!r}; there are {', '.join(PLANNERS)}")
     return PLANNERS[name](arm)

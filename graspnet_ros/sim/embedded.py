@@ -3,11 +3,13 @@
 import importlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import cast
 
 from graspnet_ros.cell import Cell
 from graspnet_ros.learning.recognizer import Recognizer
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.planners import make_planner
+from graspnet_ros.sim.film import Film
 from graspnet_ros.sim.simulator import Simulator
 from graspnet_ros.sim.world import Scene
 from graspnet_ros.task.eyes import CameraEyes
@@ -29,17 +31,19 @@ class EmbeddedCell:
         make = getattr(importlib.import_module(f"graspnet_ros.sim.{module}"), name)
         self.sim = make(cell)
         try:
-            self.planner = make_planner(planner, cell, self.arm)
+            self.planner = make_planner(planner, self.arm)
         except BaseException:
             self.sim.close()
             raise
 
-    def start(self, scene: Scene, background: bool = True) -> PickPlace:
+    def start(self, scene: Scene, background: bool = True, film: Film | None = None) -> PickPlace:
         """Lay out a scene. The task gets its pixels and joint states, and no ground truth."""
         empty = self.sim.load(scene)
         watcher = Watcher(self.cell, self.arm, empty if background else None)
-        eyes = CameraEyes(self.sim, self.sim, watcher, self.recognizer)
-        return PickPlace(self.cell, self.arm, self.sim, eyes, self.planner)
+        robot = cast(Simulator, film or self.sim)
+        eyes = CameraEyes(robot, robot, watcher, self.recognizer)
+        on_progress = film.progress if film else lambda _: None
+        return PickPlace(self.cell, self.arm, robot, eyes, self.planner, on_progress)
 
     def close(self) -> None:
         self.planner.close()

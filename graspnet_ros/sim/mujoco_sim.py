@@ -12,6 +12,7 @@ from graspnet_ros.arrays import Floats, Image
 from graspnet_ros.cell import Cell
 from graspnet_ros.motion.description import FINGER_JOINTS
 from graspnet_ros.motion.trajectory import Trajectory
+from graspnet_ros.sim.braking import braking
 from graspnet_ros.sim.mujoco_camera import MujocoCamera
 from graspnet_ros.sim.mujoco_model import HIDDEN, TIMESTEP, build_model
 from graspnet_ros.sim.world import FRAME_PERIOD, Scene
@@ -82,14 +83,8 @@ class MujocoSim:
         return self._tick == len(self._targets) - 1
 
     def halt(self) -> None:
-        """Brake in a straight line in joint space, as hard as the cell's limit allows."""
-        position, velocity = self.data.qpos[_ARM], self.data.qvel[_ARM]
-        steps = 1 + int(np.abs(velocity).max() / self._cell.arm.acceleration / TIMESTEP)
-        times, braking = np.arange(steps + 1)[:, None] * TIMESTEP, velocity / (steps * TIMESTEP)
-        self._set_plan(
-            position + velocity * times - braking * times**2 / 2,
-            velocity - braking * times,
-            np.tile(-braking, (steps + 1, 1)),
+        self.follow(
+            braking(self.data.qpos[_ARM], self.data.qvel[_ARM], self._cell.arm.acceleration)
         )
 
     def grip(self, opening: float, force: float) -> None:
@@ -139,7 +134,7 @@ class MujocoSim:
         self._tick = 0
 
     def _step(self) -> None:
-        """A joint servo with feed-forward of inertia and gravity, as industrial controllers have."""
+        """A joint servo with feed-forward of inertia and gravity, as industrial arms have."""
         model, data = self.model, self.data
         mujoco.mj_step1(model, data)
         mujoco.mj_mulM(model, data, data.qfrc_applied, self._accelerations[self._tick])

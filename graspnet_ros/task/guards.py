@@ -1,5 +1,6 @@
 """What is watched while the arm moves. A guard that raises halts it."""
 
+import math
 from collections import deque
 
 from graspnet_ros.errors import GraspnetError
@@ -8,18 +9,22 @@ from graspnet_ros.motion.moves import Move
 from graspnet_ros.task.executor import OPEN_ENOUGH
 from graspnet_ros.task.hardware import Joints
 from graspnet_ros.task.outcomes import Outcome, Setback
-from graspnet_ros.task.routes import FEELING_SPEED
+from graspnet_ros.task.routes import FEELING_SPEED, Route
 
 
 class FingersReady:
-    """The fingers move while the arm does; they must be set before they sink below `height`."""
+    """The fingers move while the arm does; they must be set before they sink among the objects."""
 
-    def __init__(self, arm: ArmModel, opening: float, height: float) -> None:
-        self._arm, self._opening, self._height = arm, opening, height
+    NEAR = 0.05  # m from the line of descent
+
+    def __init__(self, arm: ArmModel, route: Route) -> None:
+        self._arm, self._route, self._opening = arm, route, route.grasp.opening
 
     def __call__(self, joints: Joints) -> None:
-        wrong = abs(joints.opening - self._opening) > 2 * OPEN_ENOUGH
-        if wrong and self._arm.base_T_tool(joints.positions)[2, 3] < self._height:
+        if abs(joints.opening - self._opening) <= 2 * OPEN_ENOUGH:
+            return
+        x, y, z = self._arm.base_T_tool(joints.positions)[:3, 3]
+        if z < self._route.among and math.dist((x, y), self._route.grasp.center) < self.NEAR:
             raise GraspnetError(
                 f"the fingers are {joints.opening * 1000:.0f} mm apart, not the "
                 f"{self._opening * 1000:.0f} mm that were asked for"

@@ -164,7 +164,7 @@ class PickPlace:
         seconds = executor.start_grip(route.grasp.opening)
         if (head_start := seconds - route.approach.duration / 4) > 0:
             self._robot.sleep(head_start)
-        ready = FingersReady(self._arm, route.grasp.opening, route.among)
+        ready = FingersReady(self._arm, route)
         executor.run(route.approach, ready)
         if route.feel is not None:
             ready(executor.joints())
