@@ -1,0 +1,63 @@
+"""What all tests share: the shipped cell, and the rules for tests that need more than pip."""
+
+import importlib.util
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from graspnet_ros.cell import load_cell
+from graspnet_ros.motion.arm import ArmModel
+
+os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+os.environ["GZ_IP"] = "127.0.0.1"
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--require",
+        action="append",
+        default=[],
+        metavar="MARKER",
+        help="fail a test with this marker if it is skipped",
+    )
+
+
+def pytest_runtest_setup(item):
+    full = shutil.which("ros2") and importlib.util.find_spec("launch")
+    if item.get_closest_marker("fullros") and not full:
+        pytest.skip("needs a full ROS 2 Jazzy: source it, then `make ros-test`")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    markers = {marker.name for marker in item.iter_markers()}
+    needs = {"fullros"} if "fullros" in markers else markers
+    if report.skipped and needs & set(item.config.getoption("require")):
+        report.outcome, report.longrepr = "failed", f"required, but {report.longrepr[2]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """A module that skips itself whole shows no markers, so its folder's name stands for them."""
+    report = yield
+    if report.skipped and set(collector.nodeid.split("/")) & set(
+        collector.config.getoption("require")
+    ):
+        report.outcome, report.longrepr = "failed", f"required, but {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def cell():
+    return load_cell()
+
+
+@pytest.fixture(scope="session")
+def arm(cell):
+    return ArmModel(cell)
