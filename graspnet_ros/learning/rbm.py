@@ -19,7 +19,8 @@ class RBM(nn.Module):
 
     def __init__(self, visible: int, hidden: int) -> None:
         super().__init__()
-        self.w = nn.Parameter(0.01 * torch.randn(hidden, visible))
+        # Not `randn`: on the meta device, where files are checked, that imports for seconds.
+        self.w = nn.Parameter(torch.empty(hidden, visible).uniform_(-0.02, 0.02))
         self.a = nn.Parameter(torch.zeros(visible))
         self.b = nn.Parameter(torch.zeros(hidden))
         self.register_buffer("m", torch.zeros(visible))
