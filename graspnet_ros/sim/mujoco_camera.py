@@ -1,5 +1,9 @@
 """Pictures of a MuJoCo model."""
 
+import importlib
+import os
+import sys
+
 import mujoco
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +23,10 @@ class MujocoCamera:
         self._target = (np.mean(cell.work_area.x), np.mean(cell.work_area.y), cell.table.height)
         self._context: mujoco.MjrContext | None = None
         try:
-            self._gl = mujoco.GLContext(*VIEW_SIZE)
+            # EGL needs no display. MuJoCo's own MUJOCO_GL setting chooses another backend.
+            headless = sys.platform == "linux" and "MUJOCO_GL" not in os.environ
+            backend = importlib.import_module("mujoco.egl") if headless else mujoco
+            self._gl = backend.GLContext(*VIEW_SIZE)
         except Exception as error:  # each backend raises its own kinds
             raise GraspnetError(
                 "cannot render: install Mesa's EGL (apt install libegl1 libegl-mesa0 libgl1 "

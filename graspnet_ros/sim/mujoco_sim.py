@@ -42,7 +42,7 @@ class MujocoSim:
         self._contacts: list[NDArray[np.int32]] = []
         self.data.qpos[_ARM] = self._cell.arm.home
         self.data.qpos[_JAW] = self._cell.gripper.opening / 2
-        self._set_plan(self.data.qpos[None, _ARM], np.zeros((1, 6)), np.zeros((1, 6)))
+        self._set_plan(self.data.qpos[None, _ARM], np.zeros((1, 6)))
         self.grip(self._cell.gripper.opening, self._cell.gripper.force)
         mujoco.mj_forward(model, self.data)
         self._camera.load(model)
@@ -77,7 +77,8 @@ class MujocoSim:
     def follow(self, trajectory: Trajectory) -> None:
         with self._simulating():
             times = np.r_[np.arange(0, trajectory.duration, TIMESTEP), trajectory.duration]
-            self._set_plan(*(trajectory.spline(times, order) for order in range(3)))
+            positions = trajectory.spline(np.r_[times, trajectory.duration])
+            self._set_plan(positions, np.diff(positions, axis=0, prepend=positions[:1]) / TIMESTEP)
 
     def arm_done(self) -> bool:
         return self._tick == len(self._targets) - 1
@@ -126,11 +127,12 @@ class MujocoSim:
     def close(self) -> None:
         self._camera.close()
 
-    def _set_plan(self, positions: Floats, velocities: Floats, accelerations: Floats) -> None:
-        gains = self.model.actuator_biasprm[_ARM]
-        self._targets = positions + velocities * gains[:, 2] / gains[:, 1]
-        self._accelerations = np.zeros((len(positions), self.model.nv))
-        self._accelerations[:-1, _ARM] = accelerations[:-1]
+    def _set_plan(self, positions: Floats, velocities: Floats) -> None:
+        """Each step's targets, as MuJoCo integrates: velocity first, and implicitly."""
+        gains, ahead = self.model.actuator_biasprm[_ARM], np.vstack([velocities[1:], np.zeros(6)])
+        self._targets = positions + ahead * gains[:, 2] / gains[:, 1]
+        self._accelerations = np.zeros((len(ahead), self.model.nv))
+        self._accelerations[:, _ARM] = (ahead - velocities) / TIMESTEP
         self._tick = 0
 
     def _step(self) -> None:
