@@ -63,10 +63,9 @@ class BuiltinPlanner(SearchingPlanner):
         )
         search = rrt.RRT(scene, options)
         search.setRngSeed(0)
+        first, last = (core.JointConfiguration(self._arm.names, q) for q in (start, goal))
         try:
-            path = search.plan(
-                *(core.JointConfiguration(self._arm.names, q) for q in (start, goal))
-            )
+            path = search.plan(first, last)
         except RuntimeError:
             return None
         shorten = core.PathShortcutter(scene, core.PathShortcuttingOptions(GROUP, _CHECK_STEP))

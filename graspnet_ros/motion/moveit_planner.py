@@ -46,7 +46,7 @@ class MoveItPlanner(SearchingPlanner):
         self, start: Floats, goal: Floats, around: Surroundings, padding: float
     ) -> Floats | None:
         path = self._ask("free", start, self._joints(goal, around), around, padding).get("path")
-        return path and _thinned(np.array([start, *path[1:-1], goal]))
+        return _thinned(np.array([start, *path[1:-1], goal])) if path else None
 
     def _joints(self, q: Floats, around: Surroundings) -> dict[str, float]:
         fingers = dict.fromkeys(FINGER_JOINTS, around.opening / 2)

@@ -90,4 +90,5 @@ class Timer:
             np.sqrt((np.abs(np.diff(steps, axis=0)) / self._arm.acceleration).max() / HEADROOM),
         )
         period = round(period, 6)
-        return Trajectory(period * np.arange(len(steps)), points[:-1] + steps / 2, steps / period)
+        times = period * np.arange(len(steps), dtype=float)
+        return Trajectory(times, points[:-1] + steps / 2, steps / period)

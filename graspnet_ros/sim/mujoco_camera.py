@@ -20,7 +20,7 @@ class MujocoCamera:
 
     def __init__(self, cell: Cell) -> None:
         self._sizes = {"camera": cell.camera.size, "view": VIEW_SIZE}
-        self._target = (np.mean(cell.work_area.x), np.mean(cell.work_area.y), cell.table.height)
+        self._target = np.r_[np.mean(cell.work_area.corners, axis=0), cell.table.height]
         self._context: mujoco.MjrContext | None = None
         try:
             # EGL needs no display. MuJoCo's own MUJOCO_GL setting chooses another backend.

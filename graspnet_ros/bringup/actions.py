@@ -1,0 +1,109 @@
+"""The arguments and processes that both launch files share.
+
+`ros2 launch` runs on ROS's own Python, which has none of this project's libraries. So whatever is
+derived from the cell file is written by the `describe` executable, and only read here.
+"""
+
+import atexit
+import importlib.util
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from launch import Action, LaunchContext
+from launch.actions import DeclareLaunchArgument, Shutdown
+from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
+from launch_ros.substitutions import ExecutableInPackage
+
+from graspnet_ros.errors import GraspnetError
+from graspnet_ros.motion.moveit_process import MISSING
+from graspnet_ros.resources import shipped
+
+PACKAGE = "graspnet_ros"
+CONTROLLERS = ("joint_state_broadcaster", "arm_controller", "gripper_controller")
+
+
+def argument(name: str, meaning: str, *values: str) -> DeclareLaunchArgument:
+    """The first value is the default. If there are several, no other is taken."""
+    choices = list(values) if len(values) > 1 else None
+    return DeclareLaunchArgument(
+        name, default_value=values[0], description=meaning, choices=choices
+    )
+
+
+def common_arguments() -> list[Action]:
+    models = sorted(path.stem for path in shipped("models").glob("*.safetensors"))
+    return [
+        argument("planner", "What finds the arm's paths.", "moveit", "builtin"),
+        DeclareLaunchArgument(
+            "recognizer", default_value="dbn", description="A shipped model.", choices=models
+        ),
+        argument("model", "A model file of your own, in place of a shipped one.", ""),
+        argument("cell", "A cell file of your own.", ""),
+        argument("background", "A picture of the empty table, for the detector.", ""),
+        argument("scene", "The kind of simulated scene.", "standard", "hard"),
+        argument("seed", "The number of the simulated scene.", "0"),
+        argument("rviz", "Show arm, image and objects in RViz.", "false", "true"),
+    ]
+
+
+class Stack:
+    """One launch: its arguments, and the files that describe its cell."""
+
+    def __init__(self, context: LaunchContext, hardware: str) -> None:
+        self.given: dict[str, str] = context.launch_configurations
+        self.simulated = hardware in ("mujoco", "gazebo")
+        if self.given["planner"] == "moveit" and not importlib.util.find_spec("moveit"):
+            raise GraspnetError(MISSING)
+        self.folder = Path(tempfile.mkdtemp(prefix="graspnet_launch_"))
+        atexit.register(shutil.rmtree, self.folder)
+        command = [ExecutableInPackage("describe", PACKAGE).perform(context), hardware]
+        command += [f"--{key}={self.given[key]}" for key in ("cell", "scene", "seed")]
+        done = subprocess.run([*command, self.folder], stderr=subprocess.PIPE, text=True)
+        if done.returncode:
+            raise GraspnetError(done.stderr.strip())
+
+    def node(
+        self, package: str, executable: str, *arguments: str, vital: bool = True, **values: object
+    ) -> Node:
+        """A node on the launch's clock. If a vital one ends, so does the launch."""
+        typed = {
+            key: ParameterValue(value, value_type=type(value)) for key, value in values.items()
+        }
+        return Node(
+            package=package,
+            executable=executable,
+            arguments=list(arguments),
+            parameters=[{"use_sim_time": self.simulated, **typed}],
+            output="screen",
+            on_exit=Shutdown(reason=f"{executable} ended") if vital else None,
+        )
+
+    def own(self, executable: str, **values: object) -> Node:
+        return self.node(PACKAGE, executable, cell=self.given["cell"], **values)
+
+    def product(self, background: str = "", speed: float = 1.0) -> list[Action]:
+        """All that is the same on any hardware."""
+        given = self.given
+        model = given["model"] or str(shipped(f"models/{given['recognizer']}.safetensors"))
+        urdf = (self.folder / "description.urdf").read_text(encoding="utf-8")
+        actions = [
+            self.node("robot_state_publisher", "robot_state_publisher", robot_description=urdf),
+            self.own("detector", background=given["background"] or background),
+            self.own("recognizer", model=model),
+            self.own("pick_place", planner=given["planner"], model=model, speed=speed),
+        ]
+        if given["rviz"] == "true":
+            view = str(shipped("config/cell.rviz"))
+            actions.append(self.node("rviz2", "rviz2", "-d", view, vital=False))
+        return actions
+
+    def spawner(self) -> Node:
+        """Starts ros2_control's stock controllers."""
+        patience = ("--controller-manager-timeout", "120", "--switch-timeout", "60")
+        settings = ("--param-file", str(self.folder / "controllers.yaml"))
+        return self.node(
+            "controller_manager", "spawner", *CONTROLLERS, *settings, *patience, vital=False
+        )

@@ -1,0 +1,54 @@
+"""The robot as ROS sees it: with its camera, and with ros2_control's hardware and controllers."""
+
+from typing import Any
+from xml.etree.ElementTree import Element, fromstring, tostring
+
+import yaml
+
+from graspnet_ros.cell import Cell
+from graspnet_ros.motion.arm import ArmModel
+from graspnet_ros.motion.description import FINGER_JOINTS
+from graspnet_ros.resources import shipped
+from graspnet_ros.sim.gazebo_xml import tag
+
+CAMERA_FRAME = "camera_optical_frame"
+PLUGINS = {"mock": "mock_components/GenericSystem", "gazebo": "gz_ros2_control/GazeboSimSystem"}
+
+
+def ros_description(cell: Cell, arm: ArmModel, hardware: str) -> str:
+    """The URDF for robot_state_publisher, from which ros2_control takes it too."""
+    robot, (left, right) = fromstring(arm.urdf), FINGER_JOINTS
+    (follower,) = robot.findall(f"joint[@name='{right}']")
+    follower.append(tag("mimic", joint_=left))
+    mount = (
+        tag("parent", link_=arm.base),
+        tag("child", link_=CAMERA_FRAME),
+        tag("origin", xyz_=cell.camera.position, rpy_=cell.camera.rpy),
+    )
+    robot.append(tag("link", name_=CAMERA_FRAME))
+    robot.append(tag("joint", *mount, name_="camera_mount", type_="fixed"))
+    if hardware in PLUGINS:
+        starts = dict(zip(arm.names, arm.home, strict=True))
+        starts |= dict.fromkeys(FINGER_JOINTS, cell.gripper.opening / 2)
+        joints = (_joint(name, start, name != right) for name, start in starts.items())
+        system = tag("hardware", plugin=PLUGINS[hardware])
+        robot.append(tag("ros2_control", system, *joints, name_="cell", type_="system"))
+    return tostring(robot, encoding="unicode")
+
+
+def _joint(name: str, start: float, commanded: bool) -> Element:
+    initial = tag("param", name_="initial_value")
+    initial.text = str(start)
+    interfaces = [
+        tag("state_interface", initial, name_="position"),
+        tag("state_interface", name_="velocity"),
+        *[tag("command_interface", name_="position")] * commanded,
+    ]
+    return tag("joint", *interfaces, name_=name)
+
+
+def controller_settings(arm: ArmModel) -> dict[str, Any]:
+    """config/controllers.yaml, with the arm's joints filled in."""
+    settings: dict[str, Any] = yaml.safe_load(shipped("config/controllers.yaml").read_bytes())
+    settings["/**/arm_controller"]["ros__parameters"]["joints"] = list(arm.names)
+    return settings
