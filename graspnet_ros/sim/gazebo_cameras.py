@@ -44,7 +44,9 @@ def overhead_camera(cell: Cell, scene: Scene, stream: Stream | None = None) -> E
     """It streams with the scene's noise, or else renders without noise when triggered."""
     camera = _camera(cell.camera, stream is None)
     if stream is not None:
-        camera.extend([leaf("camera_info_topic", INFO_TOPIC), leaf("optical_frame_id", stream.frame)])
+        camera.extend(
+            [leaf("camera_info_topic", INFO_TOPIC), leaf("optical_frame_id", stream.frame)]
+        )
         if scene.noise:
             camera.append(tag("noise", type="gaussian", mean=0, stddev=scene.noise / 255))
     return _model(OVERHEAD, overhead_pose(cell, scene), camera, stream.rate if stream else 0)

@@ -1,4 +1,4 @@
-"""A Gazebo server that steps only when asked. `GazeboProcess` runs this file on Gazebo's own Python.
+"""A Gazebo server that steps only when asked. `GazeboProcess` runs it on Gazebo's own Python.
 
 It imports nothing of ours. Spawning, pictures and contacts go over gz-transport. Joints are read
 and commanded inside the step, since a command sent over a topic lands on whichever step it meets.
@@ -41,6 +41,7 @@ class Server:
         """`speeds` names the joints, each with its limit. `contacts` and `cameras` are topics."""
         self._world, self._speeds, self._node = world, list(speeds.values()), Node()
         self._targets: list[list[float]] = []
+        self._trail: list[list[float]] = []
         self._pairs: set[tuple[str, str]] = set()
         self._pictures: queue.SimpleQueue[Image] = queue.SimpleQueue()
         self._echoed = threading.Event()
@@ -54,11 +55,10 @@ class Server:
         self._fixture.on_pre_update(self._before_step)
         self._fixture.finalize()
         self._run(1)
-        model = self._model(robot)
-        self._joints = [sim.Joint(model.joint_by_name(self._ecm, name)) for name in speeds]
+        self._robot = self._model(robot)
+        self._joints = list(map(self._joint, speeds))
         for joint in self._joints:
             joint.enable_position_check(self._ecm, True)
-            joint.enable_velocity_check(self._ecm, True)
         while not all(trigger.has_connections() for trigger in self._triggers.values()):
             time.sleep(0.05)  # the renderer starts on its own thread
             self._run(1)
@@ -76,27 +76,24 @@ class Server:
         at, turn = (dict(zip("xyzw", values, strict=False)) for values in (position, xyzw))
         self._command("set_pose", Pose(name=name, position=at, orientation=turn))
 
-    def reset(self, positions: list[float]) -> None:
-        """Put the robot at rest there."""
-        for joint, position in zip(self._joints, positions, strict=True):
-            joint.reset_position(self._ecm, [position])
-            joint.reset_velocity(self._ecm, [0])
+    def reset(self, positions: dict[str, float]) -> None:
+        """Put these joints at rest there."""
+        for name, position in positions.items():
+            self._joint(name).reset_position(self._ecm, [position])
+            self._joint(name).reset_velocity(self._ecm, [0])
         self._targets = []
         self._run(1)
-        self._targets = [positions]
+        self._targets = [self._positions()]
 
-    def limit_effort(self, joints: list[int], effort: float) -> None:
-        for index in joints:
-            self._joints[index].set_effort_limits(self._ecm, [math.Vector2d(-effort, effort)])
+    def limit_effort(self, joints: list[str], effort: float) -> None:
+        for name in joints:
+            self._joint(name).set_effort_limits(self._ecm, [math.Vector2d(-effort, effort)])
 
     def step(self, targets: list[list[float]]) -> list[list[float]]:
-        """Take a step towards each row of joint positions. Returns positions and velocities."""
-        self._targets = targets[::-1]
+        """Take a step towards each row of joint positions. Returns those before and after each."""
+        self._targets, self._trail = targets[::-1], []
         self._run(len(targets))
-        return [
-            [joint.position(self._ecm)[0] for joint in self._joints],
-            [joint.velocity(self._ecm)[0] for joint in self._joints],
-        ]
+        return [*self._trail, self._positions()]
 
     def trigger(self, camera: str) -> None:
         """Have the next step rendered."""
@@ -126,6 +123,12 @@ class Server:
             raise RuntimeError(f"the model '{name}' did not load")
         return sim.Model(entity)
 
+    def _joint(self, name: str) -> sim.Joint:
+        return sim.Joint(self._robot.joint_by_name(self._ecm, name))
+
+    def _positions(self) -> list[float]:
+        return [joint.position(self._ecm)[0] for joint in self._joints]
+
     def _run(self, steps: int) -> None:
         if not self._fixture.server().run(True, steps, False):
             raise RuntimeError("the world did not run")
@@ -134,10 +137,10 @@ class Server:
         self._ecm = ecm
         if self._targets:
             row = self._targets.pop() if len(self._targets) > 1 else self._targets[0]
-            seconds = info.dt.total_seconds()
-            for joint, target, limit in zip(self._joints, row, self._speeds, strict=True):
-                velocity = (target - joint.position(ecm)[0]) / seconds
-                joint.set_velocity(ecm, [max(-limit, min(velocity, limit))])
+            seconds, here = info.dt.total_seconds(), self._positions()
+            self._trail.append(here)
+            for joint, goal, at, limit in zip(self._joints, row, here, self._speeds, strict=True):
+                joint.set_velocity(ecm, [max(-limit, min((goal - at) / seconds, limit))])
 
     def _on_contacts(self, message: Contacts) -> None:
         self._pairs.update((c.collision1.name, c.collision2.name) for c in message.contact)

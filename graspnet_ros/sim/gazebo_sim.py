@@ -16,9 +16,10 @@ from graspnet_ros.motion.description import FINGER_JOINTS
 from graspnet_ros.motion.trajectory import Trajectory
 from graspnet_ros.sim.braking import braking
 from graspnet_ros.sim.gazebo_cameras import BYSTANDER, IMAGE_TOPICS, OVERHEAD, overhead_pose
+from graspnet_ros.sim.gazebo_fingers import ROCKERS, finger_effort
 from graspnet_ros.sim.gazebo_look import lights
 from graspnet_ros.sim.gazebo_process import GazeboProcess
-from graspnet_ros.sim.gazebo_robot import CONTACT_TOPIC, finger_effort
+from graspnet_ros.sim.gazebo_robot import CONTACT_TOPIC
 from graspnet_ros.sim.gazebo_things import furniture_models, item_model
 from graspnet_ros.sim.gazebo_world import ROBOT, TIMESTEP, WORLD, write_stage
 from graspnet_ros.sim.gazebo_xml import document
@@ -28,6 +29,7 @@ from graspnet_ros.task.hardware import Frame, Joints
 _ARM, _JAW = slice(0, 6), slice(6, 8)
 _STILL_STEPS = 15  # the fingers are done when they have been still for this long
 _STILL_SPEED = 0.003
+_FINGER_PACE = 0.98  # DART switches a drive off for each step that starts at its speed limit
 
 
 def _matrix(position: list[float], xyzw: list[float]) -> Floats:
@@ -52,7 +54,7 @@ class GazeboSim:
         cell, folder = self._cell, self.process.folder
         if not self._spawned:
             speeds = dict(zip(self._arm.names, self._arm.velocity.tolist(), strict=True))
-            speeds |= dict.fromkeys(FINGER_JOINTS, cell.gripper.speed)
+            speeds |= dict.fromkeys(FINGER_JOINTS, _FINGER_PACE * cell.gripper.speed)
             file, cameras = str(write_stage(cell, scene, folder)), list(IMAGE_TOPICS.values())
             self._call("start", file, WORLD, ROBOT, speeds, CONTACT_TOPIC, cameras)
         self._scene, self._rng, self._steps = scene, np.random.default_rng(scene.seed), 0
@@ -62,7 +64,8 @@ class GazeboSim:
         self.grip(cell.gripper.opening, cell.gripper.force)
         camera = overhead_pose(cell, scene)
         self._call("move", OVERHEAD, camera[:3, 3].tolist(), quaternion(camera).tolist())
-        self._call("reset", self._positions.tolist())
+        start = dict(zip((*self._arm.names, *FINGER_JOINTS), self._positions.tolist(), strict=True))
+        self._call("reset", start | dict.fromkeys(ROCKERS, 0))
         earlier = lights(cell, scene.earlier_lighting)
         empty = self._exchange(self._spawned, [*earlier, *furniture_models(cell, scene, folder)])
         self._exchange(earlier, [*lights(cell, scene.lighting), *map(item_model, scene.placements)])
@@ -78,12 +81,13 @@ class GazeboSim:
         arm = self._plan[np.minimum(np.arange(steps), len(self._plan) - 1)]
         self._plan = self._plan[min(steps, len(self._plan) - 1) :]
         self._moving -= steps
-        before = self._positions[_JAW]
         targets = np.column_stack([arm, np.full((steps, 2), self._finger)])
-        self._positions, self._velocities = np.array(self._call("step", targets.tolist()))
+        trail = np.array(self._call("step", targets.tolist()))
+        velocities = np.diff(trail, axis=0) / TIMESTEP
+        self._positions, self._velocities = trail[-1], velocities[-1]
         self._steps += steps
-        still = np.abs(self._positions[_JAW] - before).max() < _STILL_SPEED * steps * TIMESTEP
-        self._still = self._still + steps if still else 0
+        for speed in np.abs(velocities[:, _JAW]).max(axis=1):
+            self._still = self._still + 1 if speed < _STILL_SPEED else 0
 
     def capture(self) -> Frame:
         self.sleep(FRAME_PERIOD - TIMESTEP)
@@ -111,7 +115,7 @@ class GazeboSim:
     def grip(self, opening: float, force: float) -> None:
         spec = self._cell.gripper
         self._finger, self._still = float(np.clip(opening, 0, spec.opening)) / 2, 0
-        self._call("limit_effort", list(range(8))[_JAW], finger_effort(force, spec))
+        self._call("limit_effort", FINGER_JOINTS, finger_effort(force, spec))
 
     def grip_done(self) -> bool:
         return self._still >= _STILL_STEPS

@@ -1,4 +1,4 @@
-"""Writing SDF."""
+"""Writing SDF and URDF."""
 
 from xml.etree.ElementTree import Element, tostring
 
@@ -24,6 +24,11 @@ def leaf(kind: str, value: object, **attributes: str) -> Element:
     element = Element(kind, attributes)
     element.text = _text(value)
     return element
+
+
+def only(parent: Element, path: str) -> Element:
+    (found,) = parent.findall(path)
+    return found
 
 
 def pose(matrix: Floats) -> Element:
