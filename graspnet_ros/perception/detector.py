@@ -1,41 +1,102 @@
 """The morphology detector: from a picture of the table to the objects on it."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
 from graspnet_ros.arrays import Image, Mask
-from graspnet_ros.perception.detection import Detection
+from graspnet_ros.errors import GraspnetError
+from graspnet_ros.perception.background import EmptyTable
+from graspnet_ros.perception.detection import Detection, trace
+from graspnet_ros.perception.foreground import Foreground, find_foreground
+from graspnet_ros.perception.fragments import join
+from graspnet_ros.perception.morphology import (
+    Flags,
+    closed,
+    contours,
+    distance_to,
+    grow,
+    halved,
+    shrink,
+)
+from graspnet_ros.perception.window import Area, Window, require_shape
+
+SMALLEST = 180
+"""Pixels of the smallest object, at the working size."""
+CLEAR = 1.5
+"""A quarter as many must have this contrast."""
+SHARP = 1.0
+"""The least mean edge strength round an object: stains and glare fade out, objects do not."""
+SHARP_CLIPPED = 1.8
+DEPTH = 14
+"""How many pixels an object must reach into the area."""
+NOTCH = 4
+"""Radius of the widest notch in an outline that is smoothed over."""
 
 
 class Detector:
-    """Finds what lies on the table, inside a work area."""
+    """Finds what lies on the table, inside a work area.
 
-    def __init__(
-        self, background: Image | None = None, area: tuple[int, int, int, int] | Mask | None = None
-    ) -> None:
-        self._background = background
-        self._area = area
+    `background` is a picture of the empty table, in any light. It helps on a patterned table.
+    """
+
+    def __init__(self, background: Image | None = None, area: Area = None) -> None:
+        self._background, self._area = background, area
+        self._window: Window | None = None
+        self._empty: EmptyTable | None = None
+        if background is not None:
+            _require_rgb(background)
+            window = self._window_for(background)
+            self._empty = EmptyTable(window.cut(background), halved(window.area))
 
     def detect(self, image: Image, ignore: Mask | None = None) -> list[Detection]:
         """The objects in an RGB picture, largest first. `ignore` is where the arm is."""
-        valid = np.ones(image.shape[:2], bool)
-        if isinstance(self._area, np.ndarray):
-            valid = self._area != 0
-        elif self._area is not None:
-            x0, y0, x1, y1 = self._area
-            valid[:] = False
-            valid[y0:y1, x0:x1] = True
+        _require_rgb(image)
+        if self._background is not None:
+            require_shape(self._background, "the background", image.shape)
+        window = self._window_for(image)
+        hidden = np.zeros_like(window.area)
         if ignore is not None:
-            valid &= ignore == 0
-        table = cv2.medianBlur(image, 101) if self._background is None else self._background
-        ratio = np.log((image + 10.0) / (table + 10.0))
-        ratio -= np.median(ratio[valid], axis=0)
-        mask = ((np.abs(ratio).max(axis=2) > 0.3) & valid).astype(np.uint8)
-        closed = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(closed)
-        found = [
-            Detection.from_mask((labels == label).astype(np.uint8))
-            for label in range(1, count)
-            if stats[label, cv2.CC_STAT_AREA] > 100
-        ]
+            require_shape(ignore, "the mask to ignore", image.shape)
+            hidden = grow(window.flags(ignore), 2)
+        visible = halved(window.area & ~hidden)
+        if not shrink(visible, 2).any():
+            return []
+        foreground = find_foreground(window.cut(image), visible, hidden, self._empty)
+        found = self._objects(foreground, window, hidden)
         return sorted(found, key=lambda detection: -detection.area)
+
+    def _window_for(self, image: Image) -> Window:
+        if self._window is None or self._window.shape != image.shape[:2]:
+            self._window = Window(image.shape, self._area)
+            self._depth = distance_to(np.pad(~self._window.area, 1, constant_values=1))[1:-1, 1:-1]
+        return self._window
+
+    def _objects(
+        self, foreground: Foreground, window: Window, hidden: Flags
+    ) -> Iterator[Detection]:
+        blind = grow(np.pad(hidden, 1, constant_values=True), 2)[1:-1, 1:-1]
+        for rim in contours(join(foreground)):
+            if cv2.contourArea(rim) + len(rim) / 2 < SMALLEST:
+                continue
+            x, y, width, height = cv2.boundingRect(rim)
+            box = np.s_[y : y + height, x : x + width]
+            inside = cv2.fillPoly(np.zeros((height, width), np.uint8), [rim - (x, y)], (1,)) > 0
+            u, v = rim.T
+            clipped = blind[v, u]
+            depth = self._depth[box][inside]
+            sharpness = np.minimum(foreground.edges[v // 2, u // 2], 4)[~clipped].sum() / len(rim)
+            if (
+                np.count_nonzero(foreground.contrast[box][inside] > CLEAR) > SMALLEST / 4
+                and sharpness > (SHARP if depth.min() > 1 else SHARP_CLIPPED)
+                and (depth.max() > DEPTH or depth.min() > 0)
+            ):
+                whole = closed(np.pad(inside, NOTCH + 1), NOTCH)
+                outline = trace(whole.view(np.uint8)) + np.subtract((x, y), NOTCH + 1)
+                yield Detection.from_outline(window.to_picture(outline), bool(clipped.any()))
+
+
+def _require_rgb(image: Image) -> None:
+    if image.ndim != 3 or image.shape[2] != 3 or image.dtype != np.uint8:
+        raise GraspnetError(f"the detector takes 8-bit RGB, not {image.dtype} of {image.shape}")

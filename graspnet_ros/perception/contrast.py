@@ -1,0 +1,57 @@
+"""How far each pixel is from the table. Only pixels that the survey left open are compared."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graspnet_ros.arrays import Image
+from graspnet_ros.perception.background import EmptyTable
+from graspnet_ros.perception.morphology import Flags, doubled
+from graspnet_ros.perception.survey import Survey
+from graspnet_ros.perception.tones import Plane, Tones, deviation, some_of, to_tones
+
+SIGMAS = 3.5
+"""A pixel stands out if it is this many of the table's standard deviations from it."""
+FAINTEST = 0.05
+"""And at least this much in brightness."""
+FAINTEST_COLOUR = 0.035
+MOST_DOUBT = 0.1
+"""Grain is no stronger than this; more is a shadow in the picture of the empty table."""
+
+
+class Pixels:
+    """Some pixels of a picture, as a list. Tones are 3 x N."""
+
+    def __init__(self, image: Image, where: NDArray[np.intp], survey: Survey) -> None:
+        self._image, self._survey, self.where = image, survey, where
+        rows, columns = np.divmod(where.astype(np.int32), image.shape[1])
+        self._half = (rows >> 1) * (image.shape[1] // 2) + (columns >> 1)
+        self.tones = to_tones(image.reshape(-1, 3).take(where, axis=0))
+        self.tones[0] -= survey.grain.take(where)
+        self._doubt = np.minimum(np.abs(survey.doubt.take(where)), MOST_DOUBT)
+
+    def at(self, half_size: NDArray) -> NDArray:
+        """The values of a half-size plane, or of a stack of them, at these pixels."""
+        return half_size.reshape(*half_size.shape[:-2], -1).take(self._half, axis=-1)
+
+    def plane(self, values: NDArray) -> NDArray:
+        """A full-size plane with a value at each of these pixels, and zero elsewhere."""
+        plane = np.zeros(self._image.shape[:2], values.dtype)
+        plane.reshape(-1)[self.where] = values
+        return plane
+
+    def tolerance(self, level: Tones, bare: Flags) -> Tones:
+        """3 x 1: how far from its `level` the table is seen to stray, where it is `bare`."""
+        some = Pixels(self._image, some_of(doubled(bare)), self._survey)
+        noise = deviation(some.tones - some.at(level))
+        faintest = np.array([FAINTEST, FAINTEST_COLOUR, FAINTEST_COLOUR], np.float32)
+        return np.maximum(SIGMAS * noise, faintest)[:, None]
+
+    def contrast(self, residual: Tones, tolerance: Tones, empty: EmptyTable | None) -> Plane:
+        """The residual in tolerances, in the channel where it is largest."""
+        size = np.abs(residual)
+        size[0] -= self._doubt
+        size /= tolerance
+        contrast = size.max(axis=0)
+        if empty is not None:
+            empty.excuse(contrast, self.where, residual, tolerance)
+        return contrast

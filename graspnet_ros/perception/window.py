@@ -1,0 +1,74 @@
+"""The part of a picture that is searched, at the size that the detector works at."""
+
+import math
+
+import cv2
+import numpy as np
+
+from graspnet_ros.arrays import Floats, Image, Mask
+from graspnet_ros.errors import GraspnetError
+from graspnet_ros.perception.morphology import Flags
+
+Area = tuple[int, int, int, int] | Mask | None
+"""x0, y0, x1, y1 in pixels; or a mask; or None for the whole picture."""
+
+PIXELS = 640 * 480
+"""A window with more than this is scaled down to it."""
+MARGIN = 0.15
+"""How far an object is followed out of the area, as a share of the area's longer side."""
+SMALLEST = 24
+"""The least side of an area, in pixels after any scaling."""
+
+
+class Window:
+    """The work area and a margin round it. Both sides are even."""
+
+    def __init__(self, shape: tuple[int, ...], area: Area) -> None:
+        self.shape = height, width = shape[:2]
+        inside = _as_mask(area, height, width)
+        x, y, across, down = cv2.boundingRect(inside)
+        margin = round(MARGIN * max(across, down))
+        self._origin = np.maximum(np.subtract((x, y), margin), 0)
+        extent = np.minimum(np.add((x + across, y + down), margin), (width, height)) - self._origin
+        zoom = min(1.0, math.sqrt(PIXELS / max(1, extent.prod())))
+        if min(across, down) * zoom < SMALLEST:
+            raise GraspnetError(f"{across}x{down} pixels are too small or narrow an area to search")
+        self._size = (extent * zoom).astype(int) // 2 * 2
+        self._extent = self._size if zoom == 1 else extent
+        self.area = self.flags(inside)
+        """The work area, in the window."""
+
+    def cut(self, image: Image) -> Image:
+        (x0, y0), (x1, y1) = self._origin, self._origin + self._extent
+        part = cv2.resize(image[y0:y1, x0:x1], self._size.tolist(), interpolation=cv2.INTER_AREA)
+        return np.asarray(part, np.uint8)
+
+    def flags(self, mask: Mask) -> Flags:
+        return self.cut((mask != 0) * np.uint8(255)) > 127
+
+    def to_picture(self, points: Floats) -> Floats:
+        """From the window's pixels to the picture's."""
+        return (points + 0.5) * self._extent / self._size - 0.5 + self._origin
+
+
+def _as_mask(area: Area, height: int, width: int) -> Mask:
+    if isinstance(area, np.ndarray):
+        require_shape(area, "the work area's mask", (height, width))
+        return (area != 0).astype(np.uint8)
+    x0, y0, x1, y1 = area or (0, 0, width, height)
+    if not (0 <= x0 < x1 <= width and 0 <= y0 < y1 <= height):
+        raise GraspnetError(
+            f"the area {x0} {y0} {x1} {y1} is not a rectangle in the {width}x{height} image: "
+            f"it needs 0 <= X0 < X1 <= {width} and 0 <= Y0 < Y1 <= {height}"
+        )
+    mask = np.zeros((height, width), np.uint8)
+    mask[y0:y1, x0:x1] = 1
+    return mask
+
+
+def require_shape(array: Image, name: str, shape: tuple[int, ...]) -> None:
+    """Refuse something that should be as large as the image, and is not."""
+    if array.shape[:2] != shape[:2]:
+        raise GraspnetError(
+            f"{name} is {array.shape[1]}x{array.shape[0]}, but the image is {shape[1]}x{shape[0]}"
+        )
