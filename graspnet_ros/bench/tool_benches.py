@@ -1,6 +1,6 @@
 """The detector's score on labelled overhead photos of hand tools."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
@@ -8,7 +8,10 @@ import cv2
 import numpy as np
 
 from graspnet_ros.arrays import Floats, Mask
+from graspnet_ros.errors import GraspnetError
 from graspnet_ros.perception.detection import Detection
+from graspnet_ros.perception.detector import Detector
+from graspnet_ros.perception.images import read_image
 
 AREAS = {"pale": (20, 70, 620, 465), "black": (65, 0, 615, 480)}
 """Each bench's work area, as the data set gives it."""
@@ -85,3 +88,19 @@ def _fill(outline: Floats, shape: tuple[int, ...]) -> Mask:
     mask = np.zeros(shape[:2], np.uint8)
     cv2.fillPoly(mask, [np.rint(outline).astype(np.int32)], (1,))
     return mask
+
+
+def photos_of(bench: Path) -> list[Path]:
+    """The photos in one bench's folder."""
+    if photos := sorted((bench / "images").glob("*.jpg")):
+        return photos
+    raise GraspnetError(f"{bench / 'images'} holds no photos: give the tool-benches folder")
+
+
+def evaluate(bench: Path, photos: Iterable[Path]) -> Tally:
+    """Detect with default settings, given the bench's empty picture and its work area."""
+    detector, total = Detector(read_image(bench / "empty.jpg"), AREAS[bench.name]), Tally()
+    for photo in photos:
+        image = read_image(photo)
+        total += score(detector.detect(image), read_labels(photo, image.shape), image.shape)
+    return total

@@ -2,6 +2,11 @@
 
 from dataclasses import astuple, dataclass
 
+from graspnet_ros.cell import Cell
+
+CLEARANCE = 0.0025
+"""Metres: allows for errors of calibration and outline."""
+
 
 @dataclass(frozen=True)
 class Jaw:
@@ -19,6 +24,12 @@ class Jaw:
     """Across the closing direction."""
     clearance: float
     """The least distance to anything that must not be touched."""
+
+    @classmethod
+    def of(cls, cell: Cell) -> "Jaw":
+        """The cell's gripper, in metres."""
+        g = cell.gripper
+        return cls(g.opening, g.finger_thickness, g.finger_width, *g.palm[:2], CLEARANCE)
 
     def scaled(self, factor: float) -> "Jaw":
         """The same jaw in another unit: every length times `factor`."""

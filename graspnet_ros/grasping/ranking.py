@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from graspnet_ros.arrays import Floats
 from graspnet_ros.grasping.contacts import Pinches, find_pinches
 from graspnet_ros.grasping.jaw import Grasp, Jaw
 from graspnet_ros.grasping.room import distances, distances_to_outlines
+from graspnet_ros.grasping.settling import Swing
 from graspnet_ros.grasping.shape import Shape, signed_area
 
 FRICTION_ANGLE = math.atan(0.4)
@@ -30,7 +32,8 @@ def rank_grasps(
     """Varied grasps of a polygon, best first; none if it cannot be held or is hemmed in.
 
     The fingers keep `jaw.clearance` from `neighbours` over their whole stroke, and from the object
-    itself while they descend. The palm keeps it from `tall`. All lengths are in one unit.
+    itself while they descend. The palm keeps it from `tall`, and the object from `neighbours` as
+    the pads turn it square. All lengths are in one unit.
     """
     if len(outline) < 3 or signed_area(outline) == 0:
         return []
@@ -39,10 +42,11 @@ def rank_grasps(
     pinches = _holding(find_pinches(shape, jaw), shape, jaw)
     if not len(pinches):
         return []
+    swing = Swing(outline, neighbours, jaw, pitch)
     neighbours, tall = ([o - shape.center_of_mass for o in group] for group in (neighbours, tall))
     opening, crowding = _choose_openings(pinches, shape, neighbours, tall, jaw, pitch)
     cost = _unsteadiness(pinches, jaw) + crowding
-    return [
+    grasps = (
         Grasp(
             center=tuple((pinches.center[row] + shape.center_of_mass).tolist()),
             angle=math.remainder(pinches.angle[row], math.pi),
@@ -50,9 +54,10 @@ def rank_grasps(
             opening=float(opening[row]),
             score=1 / (1 + float(cost[row])),
         )
-        for row in np.argsort(cost, kind="stable")[:MOST_GRASPS]
+        for row in np.argsort(cost, kind="stable")
         if np.isfinite(cost[row])
-    ]
+    )
+    return list(islice(filter(swing.is_clear, grasps), MOST_GRASPS))
 
 
 def _holding(pinches: Pinches, shape: Shape, jaw: Jaw) -> Pinches:

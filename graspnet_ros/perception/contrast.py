@@ -13,7 +13,7 @@ SIGMAS = 3.5
 """A pixel stands out if it is this many of the table's standard deviations from it."""
 FAINTEST = 0.05
 """And at least this much in brightness."""
-FAINTEST_COLOUR = 0.035
+FAINTEST_COLOUR = 0.025
 MOST_DOUBT = 0.1
 """Grain is no stronger than this; more is a shadow in the picture of the empty table."""
 

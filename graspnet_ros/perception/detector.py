@@ -24,14 +24,14 @@ from graspnet_ros.perception.window import Area, Window, require_shape
 
 SMALLEST = 180
 """Pixels of the smallest object, at the working size."""
-CLEAR = 1.5
+CLEAR = 2.5
 """A quarter as many must have this contrast."""
 SHARP = 1.0
 """The least mean edge strength round an object: stains and glare fade out, objects do not."""
 SHARP_CLIPPED = 1.8
 DEPTH = 14
 """How many pixels an object must reach into the area."""
-NOTCH = 4
+NOTCH = 3
 """Radius of the widest notch in an outline that is smoothed over."""
 
 
@@ -86,7 +86,9 @@ class Detector:
             u, v = rim.T
             clipped = blind[v, u]
             depth = self._depth[box][inside]
-            sharpness = np.minimum(foreground.edges[v // 2, u // 2], 4)[~clipped].sum() / len(rim)
+            sharpness = np.minimum(foreground.edges[v // 2, u // 2], 4)[
+                self._depth[v, u] > 1
+            ].sum() / max(1, np.count_nonzero(self._depth[v, u] > 0))
             if (
                 np.count_nonzero(foreground.contrast[box][inside] > CLEAR) > SMALLEST / 4
                 and sharpness > (SHARP if depth.min() > 1 else SHARP_CLIPPED)

@@ -24,7 +24,7 @@ PLAIN = 0.45
 """A grey nearer to the table than this counts only close to an edge."""
 PLAIN_COLOUR = 0.1
 NEAR_EDGE = 2
-WEAK_EDGE = 0.8
+WEAK_EDGE = 0.5
 THIN = 3.0
 """The contrast at which a line under 3 pixels wide counts."""
 GLARE = 0.3
@@ -32,6 +32,14 @@ GLARE = 0.3
 CAST = 1.4
 """The tolerance of a small shadow's tone, as a multiple of the lit table's."""
 CLOSE = 1
+OUTSIDE = 3.0
+BOLD = 6.0
+HALO = 2.8
+HALO_RING = 2
+MOST_HALO = 6.0
+LINE = 0.12
+LINE_W = 7
+BRIGHT = 1.5
 SEAM = 2
 """Pixels over which a hard shadow blends into the light."""
 
@@ -81,17 +89,22 @@ def find_foreground(
         found &= doubled(grey) | ~(shadow | seam)
         plain |= (unlike < 2) & ~pixels.at(grey)
     found &= ~pixels.plane(plain & ~pixels.at(closed(table.edges > WEAK_EDGE, NEAR_EDGE)))
-    if not table.shaded.any():
-        found &= ~shadows.penumbra(
-            pixels.plane(residual[0]),
-            pixels.plane(colourfulness(residual) < shadows.RAMP_TINT),
-            found,
+    strength = pixels.plane(contrast)
+    found &= doubled(area) | (strength > OUTSIDE)
+    bold = opened(found & (strength > BOLD), 1)
+    ring = grow(bold, HALO_RING + 1) & ~grow(bold, HALO_RING)
+    halo = HALO * np.median(sample(strength, ring)) if ring.any() else 0
+    if halo > 1:
+        darker = pixels.plane(residual[0])
+        line = (
+            cv2.morphologyEx(darker, cv2.MORPH_BLACKHAT, np.ones((LINE_W, LINE_W), np.uint8)) > LINE
         )
+        found &= (strength > min(halo, MOST_HALO)) | line | (darker > BRIGHT * tolerance[0])
 
     solid = opened(filled(closed(found, CLOSE)), 1)
-    mask = (solid | (found & pixels.plane(contrast > THIN))) & ~hidden
+    mask = (solid | (found & (strength > THIN))) & ~hidden
     glare = table.level[0] > np.median(sample(table.level[0], area)) + GLARE
-    return Foreground(mask, pixels.plane(contrast), table.edges, glare)
+    return Foreground(mask, strength, table.edges, glare)
 
 
 def _against_shade(

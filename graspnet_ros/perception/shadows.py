@@ -12,7 +12,6 @@ from graspnet_ros.perception.morphology import (
     Flags,
     closed,
     distance_to,
-    flood,
     grow,
     halved,
     opened,
@@ -20,7 +19,7 @@ from graspnet_ros.perception.morphology import (
     shrink,
 )
 from graspnet_ros.perception.table import DEEPEST_SHADOW, Zones
-from graspnet_ros.perception.tones import Plane, Tones, deviation, gradient, sample
+from graspnet_ros.perception.tones import Tones, deviation, sample
 
 FAINTEST = 0.14
 """How much darker than the lit table a hard shadow is at least."""
@@ -32,12 +31,6 @@ SHARE = 0.07
 ONE_SIDED = 0.5
 REACH = 11
 """How far, at half size, a shadow lies from the object that casts it."""
-RAMP = 0.12
-RAMP_SHARE = 0.3
-RAMP_DEPTH = 0.8
-RAMP_FOOT = 0.25
-RAMP_LENGTH = 10
-RAMP_TINT = 0.08
 
 
 def broad_shadow(tones: Tones, bare: Flags) -> Flags:
@@ -87,12 +80,3 @@ def uncast(shadow: Flags, objects: Flags, outside: Flags) -> Flags:
     far = np.bincount(labels[shadow & (distance_to(halved(objects)) > REACH)], minlength=count) > 0
     far[labels[outside]] = False
     return grow(far.take(labels), 1)
-
-
-def penumbra(darker: Plane, grey: Flags, found: Flags) -> Flags:
-    """What of `found` is soft shadow: it can be reached from the table without crossing an edge."""
-    steep = gradient(darker)
-    gentle = steep < np.maximum(RAMP, RAMP_SHARE * cv2.dilate(steep, np.ones((7, 7), np.uint8)))
-    below = cv2.erode(darker, np.ones((13, 13), np.uint8)) < darker - RAMP_FOOT
-    grey = grey & (darker < 0) & (darker > -RAMP_DEPTH)
-    return flood(shrink(~found, 1), ~found | (gentle & below & grey), RAMP_LENGTH) & found

@@ -18,8 +18,7 @@ def choose_route(
     cell: Cell, router: Router, start: Floats, target: Body, others: Sequence[Body], place: str
 ) -> Route:
     """Grasps whose palm passes over nothing of unknown height come first."""
-    g = cell.gripper
-    jaw = Jaw(g.opening, g.finger_thickness, g.finger_width, *g.palm[:2], 0.0025)
+    jaw = Jaw.of(cell)
     neighbours = [body.outline for body in others]
     palm = router.tip_height(target.likely_height) + cell.gripper.finger_depth - PALM_CLEARANCE
     maybe_tall = [body.outline for body in others if body.height > palm]

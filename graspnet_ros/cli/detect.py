@@ -1,0 +1,123 @@
+"""`graspnet detect`."""
+
+import argparse
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import PIL.Image
+
+from graspnet_ros.arrays import Image
+from graspnet_ros.cell import load_cell
+from graspnet_ros.cli.output import report
+from graspnet_ros.errors import GraspnetError
+from graspnet_ros.grasping import Grasp
+from graspnet_ros.grasping.photo import PhotoGrasper
+from graspnet_ros.learning.recognizer import Naming, Recognizer
+from graspnet_ros.perception.crops import crop
+from graspnet_ros.perception.detection import Detection
+from graspnet_ros.perception.detector import Detector
+from graspnet_ros.perception.drawing import draw_area, draw_grasp, draw_object
+from graspnet_ros.perception.images import read_image
+
+
+@dataclass(frozen=True)
+class Finding:
+    detection: Detection
+    naming: Naming
+    grasp: Grasp | None
+
+    def record(self) -> dict[str, object]:
+        grasp = self.grasp and {
+            "center": [round(value, 1) for value in self.grasp.center],
+            "angle": round(self.grasp.angle, 4),
+            "width": round(self.grasp.opening, 1),
+        }
+        return {
+            # Files count from the picture's corner, and `Detection` from its first pixel's centre.
+            "box": [round(edge + 0.5, 1) for edge in self.detection.box],
+            "label": self.naming.label,
+            "score": round(self.naming.score, 4),
+            "grasp_type": None,
+            "grasp": grasp,
+            "outline": (self.detection.outline + 0.5).round(1).tolist(),
+        }
+
+    def __str__(self) -> str:
+        u, v = self.detection.center
+        what = f"{self.naming.label or 'unknown':<20} at ({u:.0f}, {v:.0f})"
+        if self.grasp is None:
+            return f"{what}, no grasp fits"
+        (u, v), degrees = self.grasp.center, math.degrees(self.grasp.angle)
+        return f"{what}, grasp ({u:.0f}, {v:.0f}) {degrees:.0f} deg, {self.grasp.opening:.0f} px"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("images", nargs="+", metavar="IMAGE")
+    add("--background", type=Path, metavar="IMAGE", help="the empty table, from the same place")
+    add("--area", type=int, nargs=4, metavar=("X0", "Y0", "X1", "Y1"), help="work area, in pixels")
+    add(
+        "--scale", type=float, metavar="MM", help="millimetres a pixel; default: as the cell's view"
+    )
+    add("--model", type=Path, metavar="FILE", help="a recognizer other than the shipped one")
+    add("--draw", type=Path, metavar="DIR", help="save each picture there, with what was found")
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.scale is not None and not 0.001 <= args.scale <= 100:
+        raise GraspnetError("--scale must be from 0.001 to 100 millimetres a pixel")
+    area = args.area and tuple(args.area)
+    detector = Detector(args.background and read_image(args.background), area)
+    grasper = PhotoGrasper(load_cell(args.cell), args.scale and args.scale / 1000)
+    recognizer = Recognizer(args.model)
+    taken = {Path(name).resolve() for name in (*args.images, args.background) if name}
+    for name in args.images:
+        image = read_image(name)
+        try:
+            objects = detector.detect(image)
+        except GraspnetError as error:
+            raise GraspnetError(f"{name}: {error}") from None
+        scale = grasper.scale(image)
+        namings = recognizer.recognize(
+            [crop(image, each) for each in objects],
+            [(each.length * scale, each.width * scale) for each in objects],
+        )
+        findings = [
+            Finding(each, naming, grasper.best(image, each, objects))
+            for each, naming in zip(objects, namings, strict=True)
+        ]
+        if args.draw:
+            args.draw.mkdir(parents=True, exist_ok=True)
+            _draw(image, findings, area).save(
+                _unused(args.draw, Path(name).stem, taken), compress_level=3
+            )
+        lines = (f"  {number:>2} {finding}" for number, finding in enumerate(findings, 1))
+        heading = f"{name}: {len(findings)} object{'s' * (len(findings) != 1)}"
+        record = {"image": name, "objects": [finding.record() for finding in findings]}
+        report(args, record, "\n".join([heading, *lines]))
+
+
+def _draw(
+    image: Image, findings: Sequence[Finding], area: tuple[int, int, int, int] | None
+) -> PIL.Image.Image:
+    picture = image.copy()
+    if area:
+        draw_area(picture, area)
+    for number, finding in enumerate(findings, 1):
+        label, grasp = finding.naming.label, finding.grasp
+        draw_object(picture, finding.detection, f"{number} {label or '?'}", label is not None)
+        if grasp:
+            draw_grasp(picture, grasp.center, grasp.angle, grasp.opening)
+    return PIL.Image.fromarray(picture)
+
+
+def _unused(folder: Path, stem: str, taken: set[Path]) -> Path:
+    """A PNG's name that is no input and no other output of this run. It is added to `taken`."""
+    path, number = folder / f"{stem}.png", 1
+    while path.resolve() in taken:
+        number += 1
+        path = folder / f"{stem}-{number}.png"
+    taken.add(path.resolve())
+    return path
