@@ -1,11 +1,23 @@
 """One definition for pip and for colcon."""
 
+import sys
 from pathlib import Path
 
 from setuptools import find_packages, setup
 
 SHARE = "share/graspnet_ros"
 FOLDERS = ("config", "launch", "models", "urdf")
+NODES = ("camera", "detector", "recognizer", "pick_place", "mujoco")
+
+scripts = ["graspnet = graspnet_ros.cli.main:main"]
+options = {}
+# colcon runs `install` or `develop`, and `ros2 run` looks in lib/PACKAGE. pip builds a wheel, whose
+# scripts all go to bin/, where names like these do not belong: there, use `python -m`.
+if {"install", "develop"} & set(sys.argv):
+    scripts += [f"{node} = graspnet_ros.nodes.{node}:main" for node in NODES]
+    scripts += ["describe = graspnet_ros.bringup.describe:main"]
+    folder = "$base/lib/graspnet_ros"
+    options = {"install": {"install_scripts": folder}, "develop": {"script_dir": folder}}
 
 setup(
     name="graspnet_ros",
@@ -14,6 +26,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=find_packages(include=["graspnet_ros*"]),
+    package_data={"graspnet_ros.nodes": ["fastdds.xml"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/graspnet_ros"]),
         (SHARE, ["package.xml"]),
@@ -28,11 +41,13 @@ setup(
         "pydantic>=2.7",
         "pyyaml>=6",
         "roboplan>=0.7,<0.8",
+        "rosbags-image>=0.10",
         "safetensors>=0.4",
         "scipy>=1.11",
         "torch>=2.4",
         "tqdm>=4.66",
     ],
     extras_require={"test": ["hypothesis", "mypy", "pytest", "ruff", "types-PyYAML"]},
-    entry_points={"console_scripts": ["graspnet = graspnet_ros.cli.main:main"]},
+    entry_points={"console_scripts": scripts},
+    options=options,
 )

@@ -33,6 +33,8 @@ TYPES = {
             geometry_msgs/PoseWithCovariance pose""",
         "msg/Detection2D": f"{HEADER}; {RESULTS}; BoundingBox2D bbox; string id",
         "msg/Detection3D": f"{HEADER}; {RESULTS}; BoundingBox3D bbox; string id",
+        "msg/VisionClass": "uint16 class_id; string class_name",
+        "msg/LabelInfo": f"{HEADER}; VisionClass[] class_map; float32 threshold",
         "msg/Detection2DArray": f"{HEADER}; Detection2D[] detections",
         "msg/Detection3DArray": f"{HEADER}; Detection3D[] detections",
     },

@@ -1,0 +1,1 @@
+"""Thin rclpy nodes over the core, and message conversion. Importing this needs no ROS."""

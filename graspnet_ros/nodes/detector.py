@@ -1,0 +1,13 @@
+"""The `detector` executable. It imports its node late, so that an early Ctrl-C is clean too."""
+
+import sys
+
+from graspnet_ros.nodes.running import run
+
+
+def main() -> int:
+    return run("detector_node", "DetectorNode")
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,102 @@
+"""From the camera's pictures to numbered detections, their crops and an instance mask."""
+
+import math
+import time
+
+import numpy as np
+from diagnostic_msgs.msg import DiagnosticStatus
+from pydantic import PositiveFloat
+from sensor_msgs.msg import CameraInfo, Image
+from vision_msgs.msg import Detection2DArray
+
+from graspnet_ros.errors import GraspnetError
+from graspnet_ros.motion.arm import ArmModel
+from graspnet_ros.nodes import topics
+from graspnet_ros.nodes.base import BaseNode
+from graspnet_ros.nodes.detections import MOST, instance_mask, to_message
+from graspnet_ros.nodes.joint_states import JointStates
+from graspnet_ros.nodes.messages import to_seconds
+from graspnet_ros.nodes.pictures import decode, encode
+from graspnet_ros.perception.crops import crop
+from graspnet_ros.perception.images import read_image
+from graspnet_ros.task.watcher import Watcher
+
+CROP = 28
+"""The side of a crop, in pixels."""
+SILENCE = 3.0
+"""Seconds without a picture before that is reported."""
+
+
+class DetectorNode(BaseNode):
+    def __init__(self) -> None:
+        super().__init__("detector")
+        about = f"A picture of the empty table; empty to use {topics.BACKGROUND} if it comes."
+        background = self.path_parameter("background", about)
+        about = "Most pictures looked at in a second; the rest are skipped."
+        self._pause = 1 / self.parameter("max_rate", 10.0, about, PositiveFloat)
+        self._arm = ArmModel(self.cell)
+        self._watcher = Watcher(
+            self.cell, self._arm, read_image(background) if background else None
+        )
+        self._joints = JointStates(self, self._arm.names)
+        self._looked = time.monotonic()
+        self._problem: str | None = None
+
+        publisher, subscribe = self.create_publisher, self.create_subscription
+        self._detections = publisher(Detection2DArray, topics.DETECTIONS, topics.PAIRED)
+        self._crops = publisher(Image, topics.CROPS, topics.PAIRED)
+        self._masks = publisher(Image, topics.MASK, topics.PAIRED)
+        self._status = publisher(DiagnosticStatus, topics.DETECTOR_STATUS, topics.latched())
+        if background is None:
+            subscribe(Image, topics.BACKGROUND, self._on_background, topics.latched())
+        newest = topics.sensor_data()
+        subscribe(
+            CameraInfo, topics.CAMERA_INFO, self._on_info, newest, callback_group=self.on_demand
+        )
+        self._topic = subscribe(Image, topics.IMAGE, self._on_image, newest).topic_name
+        self.every(1.0, self._check_silence)
+
+    def _on_background(self, message: Image) -> None:
+        self._watcher = Watcher(self.cell, self._arm, decode(message))
+
+    def _on_info(self, info: CameraInfo) -> None:
+        """The cell file is the calibration; a driver that has another one is worth a warning."""
+        theirs, ours = info.k[0], self.cell.camera.focal[0]
+        if theirs > 0 and not math.isclose(theirs, ours, rel_tol=0.02):
+            self.warn(
+                f"the focal length is {theirs:.0f} in camera_info, but {ours:.0f} in the cell"
+            )
+
+    def _on_image(self, message: Image) -> None:
+        if time.monotonic() < self._looked + self._pause:
+            return
+        self._looked, header = time.monotonic(), message.header
+        try:
+            image = decode(message)
+            watched = self._watcher.watch(image, self._joints.nearest(to_seconds(header.stamp)))
+            if len(watched) > MOST:
+                raise GraspnetError(f"it shows {len(watched)} objects, and {MOST} is the most")
+        except GraspnetError as error:
+            self._report(f"a frame on {self._topic} is refused: {error}")
+            return
+        self._report("")
+        found = list(watched.values())
+        crops = np.array([crop(image, detection, CROP) for detection in found], np.uint8)
+        detections = [to_message(*numbered, header) for numbered in watched.items()]
+        self._masks.publish(encode(instance_mask(found, self.cell.camera.size), header))
+        self._crops.publish(encode(crops.reshape(-1, CROP, 3), header))
+        self._detections.publish(Detection2DArray(header=header, detections=detections))
+
+    def _check_silence(self) -> None:
+        if time.monotonic() > self._looked + self._pause + SILENCE:
+            self._report(f"no picture is coming on {self._topic}")
+
+    def _report(self, problem: str) -> None:
+        """Publish each change, so that pick_place can say why it sees nothing."""
+        if problem != self._problem:
+            self._problem = problem
+            level = DiagnosticStatus.ERROR if problem else DiagnosticStatus.OK
+            name = self.get_name()
+            self._status.publish(DiagnosticStatus(level=level, name=name, message=problem))
+            if problem:
+                self.warn(problem)

@@ -1,0 +1,39 @@
+"""Names each detection by its crop and its size."""
+
+from sensor_msgs.msg import Image
+from vision_msgs.msg import Detection2DArray, LabelInfo, ObjectHypothesis, VisionClass
+
+from graspnet_ros.errors import GraspnetError
+from graspnet_ros.learning.recognizer import Recognizer
+from graspnet_ros.nodes import topics
+from graspnet_ros.nodes.base import BaseNode
+from graspnet_ros.nodes.detections import add_name
+from graspnet_ros.nodes.messages import subscribe_together
+from graspnet_ros.nodes.pictures import decode
+from graspnet_ros.perception.camera import CameraModel
+
+
+class RecognizerNode(BaseNode):
+    def __init__(self) -> None:
+        super().__init__("recognizer")
+        model = self.path_parameter("model", "The model file; empty for the shipped one.")
+        self._recognizer, self._camera = Recognizer(model), CameraModel(self.cell)
+        self._labels = self.create_publisher(Detection2DArray, topics.LABELS, topics.PAIRED)
+        names = enumerate(self._recognizer.labels)
+        self.create_publisher(LabelInfo, topics.LABEL_INFO, topics.latched()).publish(
+            LabelInfo(class_map=[VisionClass(class_id=n, class_name=name) for n, name in names])
+        )
+        kinds = {topics.DETECTIONS: Detection2DArray, topics.CROPS: Image}
+        subscribe_together(self, kinds, self._name)
+
+    def _name(self, message: Detection2DArray, stack: Image) -> None:
+        found, side, scale = message.detections, stack.width, self._camera.scale
+        if stack.height != len(found) * side:
+            raise GraspnetError(f"{side}x{stack.height} pixels are not {len(found)} square crops")
+        crops = list(decode(stack).reshape(len(found), side, side, 3))
+        sizes = [(each.bbox.size_x * scale, each.bbox.size_y * scale) for each in found]
+        for detection, naming in zip(found, self._recognizer.recognize(crops, sizes), strict=True):
+            name = ObjectHypothesis(class_id=naming.label or "", score=naming.score)
+            height = self._recognizer.heights.get(name.class_id)
+            add_name(detection, name, height, self.cell, self._camera)
+        self._labels.publish(message)

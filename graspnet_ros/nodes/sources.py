@@ -1,0 +1,50 @@
+"""Where the camera node's pictures come from."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from graspnet_ros.arrays import Image
+from graspnet_ros.errors import GraspnetError
+from graspnet_ros.perception.images import read_image
+
+SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
+
+
+def pictures(source: str, size: tuple[int, int]) -> Iterator[Image]:
+    """One pass through a device, a video file or a folder. A device is asked for this `size`."""
+    path = Path(f"/dev/video{source}" if source.isdecimal() else source).expanduser()
+    if path.is_dir():
+        files = sorted(file for file in path.iterdir() if file.suffix.lower() in SUFFIXES)
+        if not files:
+            raise GraspnetError(f"source: there are no pictures in {path}")
+        yield from map(read_image, files)
+    elif path.is_file() and path.suffix.lower() in SUFFIXES:
+        yield read_image(path)
+    elif path.exists():
+        yield from _captured(path, size)
+    else:
+        devices = ", ".join(sorted(map(str, Path("/dev").glob("video*")))) or "none"
+        raise GraspnetError(f"source: there is no {path} (cameras on this machine: {devices})")
+
+
+def _captured(path: Path, size: tuple[int, int]) -> Iterator[Image]:
+    live = path.is_char_device()
+    capture = cv2.VideoCapture(str(path), cv2.CAP_V4L2 if live else cv2.CAP_ANY)
+    try:
+        if live:
+            capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
+            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
+            capture.set(cv2.CAP_PROP_BUFFERSIZE, 1)
+        read = 0
+        # A device's buffer was filled just after the last read: skip that old picture.
+        while (not live or capture.grab()) and (frame := capture.read())[0]:
+            read += 1
+            yield np.asarray(cv2.cvtColor(frame[1], cv2.COLOR_BGR2RGB), np.uint8)
+        if live or not read:
+            why = "it is unplugged, in use or not a camera" if live else "it is not a video"
+            raise GraspnetError(f"source: cannot read {path}: {why}")
+    finally:
+        capture.release()

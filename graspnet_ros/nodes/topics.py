@@ -1,0 +1,39 @@
+"""The names and qualities of service that the nodes agree on. All are relative."""
+
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+
+IMAGE = "camera/image_raw"
+CAMERA_INFO = "camera/camera_info"
+BACKGROUND = "camera/background"
+DETECTIONS = "detections"
+CROPS = "crops"
+MASK = "mask"
+DETECTOR_STATUS = "detector/status"
+LABELS = "labels"
+LABEL_INFO = "label_info"
+JOINT_STATES = "joint_states"
+REQUEST = "object_request"
+STATUS = "pick_place/status"
+MARKERS = "pick_place/markers"
+STOP = "pick_place/stop"
+RESET = "pick_place/reset"
+ARM_ACTION = "arm_controller/follow_joint_trajectory"
+GRIPPER_ACTION = "gripper_controller/gripper_cmd"
+GROUND_TRUTH = "mujoco/ground_truth"
+
+CAMERA_FRAME = "camera_optical_frame"
+
+NEWEST = QoSProfile(depth=1)
+"""For publishers of frames. Being reliable, they suit subscribers of either kind."""
+PAIRED = QoSProfile(depth=2)
+"""For what is joined to another topic by its stamp."""
+
+
+def sensor_data(depth: int = 1) -> QoSProfile:
+    """For subscribers to drivers. Being best-effort, they suit publishers of either kind."""
+    return QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
+def latched(depth: int = 1) -> QoSProfile:
+    """A late subscriber still gets the last messages."""
+    return QoSProfile(depth=depth, durability=DurabilityPolicy.TRANSIENT_LOCAL)
