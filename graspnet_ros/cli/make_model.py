@@ -1,38 +1,49 @@
 """`graspnet make-model`."""
 
 import argparse
+import os
 import time
 from pathlib import Path
 
-import numpy as np
-
 from graspnet_ros.cell import load_cell
 from graspnet_ros.cli.output import at_least, report
+from graspnet_ros.errors import GraspnetError
 from graspnet_ros.learning.model_file import save_model
 from graspnet_ros.learning.recipe import train_recognizer
+from graspnet_ros.learning.recognizer import SHIPPED_MODEL
+from graspnet_ros.resources import shipped
 from graspnet_ros.sim.catalogue import CATALOGUE
 from graspnet_ros.sim.training_crops import render_dataset
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
-    parser.add_argument("--scenes", type=at_least(2), default=800, help="default: %(default)s")
-    parser.add_argument("--epochs", type=at_least(1), default=20, help="default: %(default)s")
-    parser.add_argument("--seed", type=at_least(0), default=0, help="default: %(default)s")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help="default: replace the shipped model"
+    )
+    for name, least, default, meaning in (
+        ("--scenes", 2, 500, "crowded tables to render"),
+        ("--epochs", 1, 25, "of fine-tuning, at most"),
+        ("--seed", 0, 0, "of the scenes and the training"),
+        ("--workers", 1, 1, "processes that render; the model is the same for any number"),
+    ):
+        text = f"{meaning} (default: {default})"
+        parser.add_argument(name, type=at_least(least), default=default, metavar="N", help=text)
 
 
 def run(args: argparse.Namespace) -> None:
     start, cell = time.monotonic(), load_cell(args.cell)
+    path = args.output or shipped(SHIPPED_MODEL)
+    if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        raise GraspnetError(f"cannot write the model {path}: name a file in a writable folder")
     command = (
         f"graspnet make-model --scenes {args.scenes} --epochs {args.epochs} --seed {args.seed}"
+        + (f" --cell {args.cell.name}" if args.cell else "")
     )
-    data = render_dataset(cell, CATALOGUE, args.scenes, args.seed)
+    data = render_dataset(cell, CATALOGUE, args.scenes, args.seed, args.workers)
     heights = {item.name: round(item.height, 5) for item in CATALOGUE}
     model, history = train_recognizer(data, heights, args.epochs, args.seed, command)
-    save_model(model, args.output)
-    record = {
-        "model": str(args.output),
-        "seconds": round(time.monotonic() - start, 1),
-        "validation_accuracy": history[-1].validation_accuracy,
-    }
-    report(args, record, f"wrote {args.output}")
+    save_model(model, path)
+    accuracy = min(history, key=lambda epoch: epoch.validation_loss).validation_accuracy
+    seconds = round(time.monotonic() - start, 1)
+    record = {"model": str(path), "seconds": seconds, "validation_accuracy": accuracy}
+    report(args, record, f"wrote {path} in {seconds:.0f} s; validation accuracy {accuracy:.2%}")

@@ -3,7 +3,7 @@
 import math
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from graspnet_ros.learning.dataset import Batch
 from graspnet_ros.perception.crops import OUTSIDE
@@ -37,18 +37,25 @@ def _patch(pictures: Tensor, along: tuple[float, float], across: tuple[float, fl
     )
 
 
+def _cast_shadow(pictures: Tensor) -> Tensor:
+    """1 in the dark and 0 in the light, on the two sides of a sharp edge that may miss the crop."""
+    count, _, rows, columns = pictures.shape
+    offset, slant = _uniform(-0.7, 0.7, count, 1, 1, 1), 0.2 * torch.randn(count, 1, 1, 1)
+    edge = offset + slant * torch.linspace(-0.5, 0.5, rows)[:, None]
+    side = 20 * torch.randn(count, 1, 1, 1).sign()
+    return ((torch.linspace(-0.5, 0.5, columns) - edge) * side).clamp_(0, 1)
+
+
 def _relight(pictures: Tensor) -> Tensor:
     """Another lamp and camera: shade, highlights, exposure, white balance, gamma and noise."""
     count = len(pictures)
     each = (count, 1, 1, 1)
-    shade = _patch(pictures, (0.2, 1.5), (0.2, 1.0)) * _uniform(-0.45, 0.3, *each)
-    exposure = torch.exp(0.2 * torch.randn(each) + 0.06 * torch.randn(count, 3, 1, 1))
+    shade = _patch(pictures, (0.2, 1.5), (0.2, 1.0)) * _uniform(-0.3, 0.3, *each)
+    shade -= _cast_shadow(pictures) * _uniform(0.15, 0.55, *each) * _sometimes(0.2, count)
+    exposure = torch.exp(_uniform(-0.35, 0.3, *each) + 0.05 * torch.randn(count, 3, 1, 1))
     glint = _patch(pictures, (0.08, 1.5), (0.04, 0.2)) * _uniform(0, 0.6, *each)
     lit = pictures * (1 + shade) * exposure + glint * _sometimes(0.3, count)
-    # A linear renderer's picture becomes an sRGB one at a gamma of 0.45.
-    gamma = torch.where(
-        _sometimes(0.4, count), _uniform(0.4, 0.8, *each), _uniform(0.8, 1.25, *each)
-    )
+    gamma = 1.4 ** (torch.rand(each) - torch.rand(each))
     toned = lit.clamp_(1e-3, 1).log_().mul_(gamma).exp_()
     grey = toned.mean(1, keepdim=True)
     toned = grey.lerp(toned, _uniform(0.8, 1.15, *each))
@@ -63,6 +70,15 @@ def _turn_hue(pictures: Tensor) -> Tensor:
     return (grey + angle.cos() * (pictures - grey) + angle.sin() * quarter).clamp(0, 1)
 
 
+def _mottle(pictures: Tensor) -> Tensor:
+    """Blotches about each crop's mean colour: the rough and printed things that no decoy is."""
+    count, grain = len(pictures), int(torch.randint(3, 16, ()))
+    tint = _uniform(0, 0.7, count, 1, 1, 1) ** 2 * torch.randn(count, 3, grain, grain)
+    coarse = (torch.randn(count, 1, grain, grain) + tint) * _uniform(0.02, 0.3, count, 1, 1, 1)
+    blotches = nn.functional.interpolate(coarse, pictures.shape[2:], mode="bilinear")
+    return (pictures.mean((2, 3), keepdim=True) + blotches).clamp(0, 1)
+
+
 def _other_sizes(sizes: Tensor) -> Tensor:
     """Longer or shorter, or larger or smaller altogether, or much thicker or thinner."""
     count = len(sizes)
@@ -74,20 +90,27 @@ def _other_sizes(sizes: Tensor) -> Tensor:
 
 
 def augment(batch: Batch, other: int) -> Batch:
-    """Vary every crop; and give some named ones another hue or size, and the target `other`."""
+    """Vary every crop. Some get another hue, size or surface, and with it the target `other`."""
     pictures, sizes, targets = (column.clone() for column in batch)
     count = len(targets)
-    draw, named = torch.rand(count), targets != other
-    resized = named & (draw < 0.1)
-    sizes[resized] = _other_sizes(sizes[resized])
-    vivid = (pictures[:, 0] - pictures[:, 2]).abs() + (pictures[:, 0] - pictures[:, 1]).abs()
-    recoloured = named & (draw > 0.92) & (vivid.mean((1, 2)) > 0.12)
-    pictures[recoloured] = _turn_hue(pictures[recoloured])
-    targets[resized | recoloured] = other
-
     for axis, share in ((2, 0.5), (3, 0.2)):
         flipped = torch.rand(count) < share
         pictures[flipped] = pictures[flipped].flip(axis)
     inside = (pictures - OUTSIDE / 255).abs_().sum(1, keepdim=True).gt_(0.5 / 255)
+    looks = pictures.clone()
+
+    draw, named = torch.rand(count), targets != other
+    vivid = (pictures - pictures.roll(1, 1)).abs_().mean((1, 2, 3)) > 0.07
+    resized = named & (draw < 0.08)
+    recoloured = (draw > 0.92) & vivid
+    mottled = (draw - 0.5).abs() < 0.02
+    sizes[resized] = _other_sizes(sizes[resized])
+    looks[recoloured] = _turn_hue(looks[recoloured])
+    looks[mottled] = _mottle(looks[mottled])
+    targets[resized | recoloured | mottled] = other
+    if named.any():  # the right size alone must earn nothing a name
+        disguised = ~named & (draw < 0.25)
+        sizes[disguised] = batch.sizes[named.float().multinomial(count, True)][disguised]
+
     sizes *= SCALE_ERROR ** _uniform(-1, 1, count, 1)
-    return Batch(pictures.lerp_(_relight(pictures), inside), sizes, targets)
+    return Batch(pictures.lerp_(_relight(looks), inside), sizes, targets)

@@ -15,6 +15,7 @@ HIDDEN_UNITS = (535, 229, 355)
 """As the paper's genetic search found them (section 4)."""
 LEARNING_RATES = (0.04474, 0.44727, 0.44727)
 """Of each RBM, from the same search."""
+MOST_LAYERS = 16
 
 
 class DBN(Network):
@@ -26,6 +27,8 @@ class DBN(Network):
 
     def __init__(self, classes: int, hidden: Sequence[int] = HIDDEN_UNITS) -> None:
         super().__init__(hidden=list(hidden))
+        if not 0 < len(hidden) <= MOST_LAYERS or min(hidden) < 1:
+            raise ValueError(f"a DBN has 1 to {MOST_LAYERS} hidden layers, none of them empty")
         self.rbms = nn.Sequential(*(RBM(*pair) for pair in pairwise([VISIBLE_UNITS, *hidden])))
         self.output = nn.Linear(hidden[-1], classes)
 

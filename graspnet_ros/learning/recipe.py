@@ -35,7 +35,7 @@ def train_recognizer(
     data: Dataset, heights: Mapping[str, float], epochs: int, seed: int, command: str
 ) -> tuple[Model, list[Epoch]]:
     """Pre-train and fine-tune a DBN. Returns the learning curves too."""
-    training, validation = data.split(0.04)
+    training, validation = data.split(0.05)
     limits, vary = size_limits(training), partial(augment, other=data.other)
     with seeded(seed):
         network = DBN(data.other + 1)

@@ -17,13 +17,15 @@ from graspnet_ros.sim.items import Colour, Item, Part, ball, disc, rod, slab
 def decoy(rng: np.random.Generator, taught: Sequence[Item]) -> Item:
     """Nameless: a taught object with one thing clearly changed, or an invention in its colours."""
     model = taught[rng.integers(len(taught))]
-    if rng.random() < 0.35:
-        change = (_repainted, _repainted, _plain, _stretched)[rng.integers(4)]
-        return Item("", change(rng, model), model.rolls)
     own = [part.colour for part in model.parts]
     palette = [own[rng.integers(len(own))] if rng.random() < 0.6 else _colour(rng) for _ in "abc"]
-    if rng.random() < 0.4:
+    if rng.random() < 0.5:
         palette[0] = own[0]
+    palette = [_near(rng, colour) if rng.random() < 0.5 else colour for colour in palette]
+    if (way := rng.random()) < 0.2:
+        return Item("", (_repainted if way < 0.15 else _plain)(rng, model), model.rolls)
+    if way < 0.38 and model.rolls:
+        return Item("", _marked_anew(rng, model, palette), rolls=True)
     length, width = np.ptp(model.points, axis=0)[:2] * np.exp(
         rng.normal(0, rng.choice([0.1, 0.4]), 2)
     )
@@ -40,9 +42,14 @@ def _colour(rng: np.random.Generator) -> Colour:
     return colorsys.hsv_to_rgb(rng.random(), saturation, rng.uniform(0.05, 1))
 
 
+def _near(rng: np.random.Generator, colour: Colour) -> Colour:
+    hue, *rest = np.add(colorsys.rgb_to_hsv(*colour), rng.normal(0, [0.06, 0.12, 0.12]))
+    return colorsys.hsv_to_rgb(hue % 1, *np.clip(rest, 0.02, 1))
+
+
 def _unlike(rng: np.random.Generator, colour: Colour) -> Colour:
     """A colour that no exposure or gamma makes of `colour`."""
-    looks = np.vstack([np.outer(np.linspace(0.55, 1.6, 8), colour) ** g for g in (0.45, 0.7, 1)])
+    looks = np.vstack([np.outer(np.linspace(0.55, 1.6, 8), colour) ** g for g in (0.7, 1, 1.3)])
     while True:
         candidate = _colour(rng)
         if np.linalg.norm(looks.clip(0, 1) - candidate, axis=1).min() > 0.2:
@@ -72,19 +79,32 @@ def _plain(rng: np.random.Generator, item: Item) -> tuple[Part, ...]:
     return tuple(part if part.shine > 0.8 else replace(part, colour=colour) for part in solids)
 
 
-def _stretched(rng: np.random.Generator, item: Item) -> tuple[Part, ...]:
-    along = rng.uniform(0.5, 0.78) if rng.random() < 0.5 else rng.uniform(1.27, 1.5)
-    across = along ** rng.uniform(0, 1) if item.rolls else along
-    factors = np.array([along, across, across])
-    parts = []
-    for part in item.parts:
-        pose = part.pose.copy()
-        pose[:3, 3] *= factors
-        size = part.size * np.linalg.norm(factors[:, None] * pose[:3, :3], axis=0)
-        if part.shape == "capsule":
-            size[2] = max(size[2], 1.01 * size[0])
-        parts.append(replace(part, size=tuple(size), pose=pose))
-    return tuple(parts)
+def _marked_anew(
+    rng: np.random.Generator, item: Item, palette: Sequence[Colour]
+) -> tuple[Part, ...]:
+    """The same solids in a similar colour, with other bands and stripes."""
+    body, *rest = (part for part in item.parts if part.density)
+    start, end = body.points[:, 0].min(), body.points[:, 0].max()
+    marks = _markings(rng, palette, start, end, body.size[0])
+    return replace(body, colour=_near(rng, body.colour)), *rest, *marks
+
+
+def _markings(
+    rng: np.random.Generator, palette: Sequence[Colour], x0: float, x1: float, width: float
+) -> list[Part]:
+    """Paint for a body along the x axis: a few bands, and perhaps stripes."""
+    parts, length = [], x1 - x0
+    for band in range(rng.choice([0, 1, 1, 1, 2, 3])):
+        start = x0 + length * rng.uniform(-0.2, 0.9)
+        end = np.clip(start + length * rng.uniform(0.05, 0.5), x0 + 0.002, x1)
+        diameter = width + 3e-4 * (band + 1)
+        parts.append(rod(max(start, x0), end, diameter, palette[1 + band % 2], rng.random(), 0))
+    if rng.random() < 0.2:
+        start, end = x0 + length * rng.uniform([0, 0.6], [0.4, 1])
+        stripe = width * rng.uniform(0.1, 0.4)
+        for roll in np.linspace(0, np.pi, rng.integers(1, 3), endpoint=False):
+            parts.append(slab(start, end, stripe, width + 4e-4, palette[2], 0.2, 0, roll))
+    return parts
 
 
 def _spindle(
@@ -101,16 +121,7 @@ def _spindle(
     if body < length and rng.random() < 0.8:
         tip = (0.6, 0.6, 0.63) if rng.random() < 0.7 else palette[2]
         parts.append(rod(body / 2, length, width * rng.uniform(0.15, 0.5), tip, 0.9))
-    for band in range(rng.choice([0, 0, 1, 1, 2, 3])):
-        start = body * rng.choice([0, rng.uniform(0, 0.9)])
-        end = min(body, start + body * rng.uniform(0.05, 0.5))
-        diameter = width + 3e-4 * (band + 1)
-        parts.append(rod(start, end, diameter, palette[1 + band % 2], rng.random(), 0))
-    if rng.random() < 0.15:
-        start, end = body * rng.uniform(0, 0.4), body * rng.uniform(0.6, 1)
-        stripe = width * rng.uniform(0.1, 0.5)
-        parts.append(slab(start, end, stripe, width + 4e-4, palette[2], shine, 0))
-    return tuple(parts)
+    return *parts, *_markings(rng, palette, 0, body, width)
 
 
 def _turret(rng: np.random.Generator, palette: Sequence[Colour], width: float) -> tuple[Part, ...]:

@@ -1,12 +1,22 @@
-"""What a detector may make of a true mask. Lengths are in pixels."""
+"""What a detector may make of a true mask, and what it did make. Lengths are in pixels."""
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from graspnet_ros.arrays import Image, Mask
+from graspnet_ros.arrays import Floats, Image, Mask
 
 MARGIN = 12
 """How far a mask must stay from its array's border."""
+
+
+def overlaps(outline: Floats, masks: NDArray[np.int32]) -> NDArray[np.intp]:
+    """How many pixels of the table, then of each numbered object, lie inside an outline."""
+    corners = outline.round().astype(np.int32).clip(0, np.subtract(masks.shape[::-1], 1))
+    x, y, width, height = cv2.boundingRect(corners)
+    inside = cv2.fillPoly(np.zeros((height, width), np.uint8), [corners - (x, y)], (1,))
+    seen = masks[y : y + height, x : x + width][inside > 0]
+    return np.bincount(seen, minlength=masks.max() + 1)
 
 
 def _shifted(mask: Mask, offset: np.ndarray) -> Mask:
@@ -34,6 +44,8 @@ def imperfect(mask: Mask, rng: np.random.Generator) -> Mask:
         if rng.random() < 0.6:
             shadow = _heading(rng) * min(MARGIN - 4, radius * rng.uniform(0.1, 0.7))
             mask = mask | _shifted(mask, shadow / 2) | _shifted(mask, shadow)
+        elif rng.random() < 0.5:  # a rim of the table's own colour
+            mask = mask & _shifted(mask, _heading(rng) * radius * rng.uniform(0, 0.3))
     soft = cv2.GaussianBlur(mask.astype(np.float32), (7, 7), rng.uniform(0.6, 1.5))
     level = _ripple(mask.shape, rng.uniform(3, 14), rng) * 0.25 * rng.random() ** 2
     return (soft > (level + rng.uniform(0.1, 0.7)).clip(0.03, 0.95)).astype(np.uint8)

@@ -19,12 +19,13 @@ from graspnet_ros.learning.dataset import Dataset
 from graspnet_ros.perception.camera import CameraModel
 from graspnet_ros.perception.crops import crop
 from graspnet_ros.perception.detection import Detection
+from graspnet_ros.perception.detector import Detector
 from graspnet_ros.sim.items import Item
 from graspnet_ros.sim.mujoco_sim import MujocoSim
-from graspnet_ros.sim.outline_errors import MARGIN, fragment, imperfect, merged, stray
+from graspnet_ros.sim.outline_errors import MARGIN, fragment, imperfect, merged, overlaps, stray
 from graspnet_ros.sim.training_scenes import label_of, training_scene
 
-TAUGHT_OUTLINES, DECOY_OUTLINES = 4, 2
+TAUGHT_OUTLINES, DECOY_OUTLINES = 3, 2
 """How many imperfect outlines each rendered object gives."""
 _LEAST_AREA = 40  # pixels
 _SCENES_A_JOB = 20
@@ -41,7 +42,9 @@ def render_dataset(
     """
     jobs = [range(scenes)[start:][:_SCENES_A_JOB] for start in range(0, scenes, _SCENES_A_JOB)]
     rows: list[_Row] = []
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), cv2.setNumThreads, (1,))
+    pool = ProcessPoolExecutor(
+        workers, multiprocessing.get_context("spawn"), cv2.setNumThreads, (1,)
+    )
     spread = pool.map if min(workers, len(jobs)) > 1 else map
     try:
         with tqdm(desc="rendering", total=scenes, unit="scene", disable=None) as progress:
@@ -58,19 +61,38 @@ def render_dataset(
 
 def _render(cell: Cell, taught: Sequence[Item], seed: int, numbers: range) -> list[_Row]:
     targets = {item.name: target for target, item in enumerate(taught)}
-    scale, other, rows = CameraModel(cell).scale, len(taught), []
+    camera, other, rows = CameraModel(cell), len(taught), []
     with closing(MujocoSim(cell)) as sim:
         for number in numbers:
             rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[number]))
             scene = training_scene(cell, taught, rng)
-            sim.load(scene)
+            empty, image, masks = sim.load(scene), sim.frame().image, sim.masks()
             kinds = [targets.get(label_of(placed.item), other) for placed in scene.placements]
-            for image, mask, target in _views(sim.frame().image, sim.masks(), kinds, other, rng):
+            detector = Detector(empty if rng.random() < 0.8 else None, camera.work_area)
+            views = list(_detected(detector, image, masks, kinds, other))
+            for picture, mask, target in _views(image, masks, kinds, other, rng):
                 if cv2.countNonZero(mask) >= _LEAST_AREA:
-                    found = Detection.from_mask(mask)
-                    size = np.array([found.length * scale, found.width * scale], np.float32)
-                    rows.append((crop(image, found), size, target, number))
+                    views.append((picture, Detection.from_mask(mask), target))
+            for picture, found, target in views:
+                size = np.float32([found.length, found.width]) * np.float32(camera.scale)
+                rows.append((crop(picture, found), size, target, number))
     return rows
+
+
+def _detected(
+    detector: Detector, image: Image, masks: NDArray[np.int32], targets: Sequence[int], other: int
+) -> Iterator[tuple[Image, Detection, int]]:
+    """The detector's own outlines that are clearly one whole object, or clearly not."""
+    areas = np.bincount(masks.ravel())[1:].clip(1)
+    for found in detector.detect(image) if len(areas) else []:
+        table, *pixels = overlaps(found.outline, masks)
+        main = int(np.argmax(pixels))
+        share, spill = pixels[main] / areas[main], table / areas[main]
+        foreign = (sum(pixels) - pixels[main]) / areas[main]
+        if share < 0.5 or foreign > 0.3 or spill > 2:
+            yield image, found, other
+        elif share > 0.7 and foreign < 0.05 and spill < 0.8:
+            yield image, found, targets[main]
 
 
 def _views(

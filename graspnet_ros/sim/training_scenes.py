@@ -13,7 +13,7 @@ from graspnet_ros.sim.decoys import decoy
 from graspnet_ros.sim.items import Item
 from graspnet_ros.sim.world import Placement, Scene
 
-COPIES, DECOYS = 2, 26
+COPIES, DECOYS = 2, 24
 _GRID = 0.002  # metres a cell of the map of free space
 
 
@@ -22,9 +22,10 @@ def training_scene(cell: Cell, taught: Sequence[Item], rng: np.random.Generator)
     items = [_refinished(item, rng) for item in taught for _ in range(COPIES)]
     items += [decoy(rng, taught) for _ in range(DECOYS)]
     items = [replace(item, name=f"{item.name}#{number}") for number, item in enumerate(items)]
-    lighting = random_lighting(rng, shadows=rng.random() < 0.4)
-    surface = random_surface(rng, textured=rng.random() < 0.4)
-    return Scene(_crowd(cell, items, rng), surface, lighting, replace(lighting, shadows=False))
+    shadows, noise = rng.random() < 0.5, rng.choice([0, rng.uniform(1, 5)])
+    lighting, earlier = (random_lighting(rng, shadows) for _ in range(2))
+    surface = random_surface(rng, textured=rng.random() < 0.5)
+    return Scene(_crowd(cell, items, rng), surface, lighting, earlier, noise)
 
 
 def label_of(item: Item) -> str:
