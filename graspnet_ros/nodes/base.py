@@ -44,8 +44,8 @@ class BaseNode(Node):
         for subscription in self.subscriptions:
             if subscription.topic == CLOCK_TOPIC:
                 subscription.callback_group = self.on_demand
-        self._spinner = SingleThreadedExecutor()
-        self._spinner.add_node(self)
+        self.spinner = SingleThreadedExecutor()
+        self.spinner.add_node(self)
         self._warned = ("", -math.inf)
         self.cell = load_cell(self.path_parameter("cell", "The cell file; empty for the shipped."))
 
@@ -92,7 +92,7 @@ class BaseNode(Node):
         """A callback that fails costs its message, never the node."""
         while not done() and self.context.ok():
             try:
-                self._spinner.spin_once(0.2)
+                self.spinner.spin_once(0.2)
             except GraspnetError as error:
                 self.warn(str(error))
             except Exception:

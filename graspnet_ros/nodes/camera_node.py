@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pydantic import PositiveFloat
 
 from graspnet_ros.arrays import Image
-from graspnet_ros.errors import GraspnetError
 from graspnet_ros.nodes.base import BaseNode
 from graspnet_ros.nodes.pictures import CameraPublisher
 from graspnet_ros.nodes.sources import pictures
@@ -18,7 +17,7 @@ class CameraNode(BaseNode):
             "source", "0", "A camera's number or device, a video file, a picture or a folder."
         )
         rate = self.parameter("rate", 5.0, "Pictures a second.", PositiveFloat)
-        self._loop = self.parameter("loop", True, "Start a file or folder again at its end.")
+        self._loop = self.parameter("loop", True, "Open the source again when it ends or fails.")
         next(self._open())  # a bad source fails now
         self._pictures = self._open()
         self._camera = CameraPublisher(self)
@@ -30,13 +29,9 @@ class CameraNode(BaseNode):
     def _publish(self) -> None:
         if not self._camera.watched:
             return
-        try:
-            image = next(self._pictures, None)
-            if image is None and self._loop:
-                self._pictures = self._open()
-                image = next(self._pictures)
-        except GraspnetError:
-            self._pictures = self._open()  # a camera may be plugged in again
-            raise
+        image = next(self._pictures, None)
+        if image is None and self._loop:
+            self._pictures = self._open()
+            image = next(self._pictures)
         if image is not None:
             self._camera.publish(image, self.now())

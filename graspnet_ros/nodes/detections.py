@@ -57,10 +57,9 @@ def add_name(
     result = ObjectHypothesisWithPose(hypothesis=name)
     if height is not None:
         pixel = message.bbox.center.position
+        camera_T_base = np.asarray(np.linalg.inv(camera.base_T_camera), float)
         top = [*camera.locate((pixel.x, pixel.y), height), cell.table.height + height]
-        result.pose.pose.position = to_vector(
-            apply(np.linalg.inv(camera.base_T_camera), top), Point
-        )
+        result.pose.pose.position = to_vector(apply(camera_T_base, top), Point)
     message.results = [result, *message.results]
 
 

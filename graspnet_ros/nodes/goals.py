@@ -26,7 +26,7 @@ class Goals:
     """One goal at a time. rclpy's client is not thread-safe, so the executor makes every call."""
 
     def __init__(self, node: BaseNode, kind: type, name: str) -> None:
-        self._node, self._client = node, ActionClient(node, kind, name)
+        self._later, self._client = node.spinner.create_task, ActionClient(node, kind, name)
         self.name: str = node.resolve_topic_name(name)
         self._goal = _Goal(None)
         self._goal.ended.set()
@@ -36,14 +36,15 @@ class Goals:
 
     def send(self, message: Any) -> None:
         self._goal = _Goal(message)
-        self._node.executor.create_task(self._send, self._goal)
+        self._later(self._send, self._goal)
 
     def done(self) -> bool:
         """Whether the goal has ended. Raises if it was rejected."""
         goal = self._goal
-        if goal.handle is not None and not goal.handle.accepted:
+        ended = goal.ended.is_set()
+        if ended and goal.handle is not None and not goal.handle.accepted:
             raise GraspnetError(f"{self.name} rejected the goal: see that controller's log")
-        return goal.ended.is_set()
+        return ended
 
     def failure(self) -> Any:
         """The result of a goal that has ended without success, else None."""
@@ -52,7 +53,7 @@ class Goals:
 
     def cancel(self, seconds: float = 0.0) -> None:
         """Also cancels a goal that is yet to be accepted. Waits this long for it to end."""
-        self._node.executor.create_task(self._cancel, self._goal)
+        self._later(self._cancel, self._goal)
         self._goal.ended.wait(seconds)
 
     def _send(self, goal: _Goal) -> None:

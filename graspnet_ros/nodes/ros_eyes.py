@@ -51,7 +51,8 @@ class RosEyes:
 
         came, seen = self._patience.until(good), self._newest
         # Of pictures that keep coming but are stale, the task itself says what is wrong.
-        if seen and (came or (seen is not before and abs(self._node.now() - seen.stamp) > STALE)):
+        coming = seen is not before and not self._problem
+        if seen and (came or (coming and abs(self._node.now() - seen.stamp) > STALE)):
             return seen
         image, labels = map(self._node.resolve_topic_name, (topics.IMAGE, topics.LABELS))
         raise GraspnetError(

@@ -44,6 +44,13 @@ class Controller(ABC):
             self._handle = None
             self._result.set_result(result)
 
+    def abort(self, result: Any) -> None:
+        """End the goal that is under way, if there is one, as a failure."""
+        if self._handle is not None:
+            self._handle.abort()
+            self._handle = None
+            self._result.set_result(result)
+
     @abstractmethod
     def _start(self, goal: Any) -> None:
         """Raises `GraspnetError`, before it changes anything, to reject the goal."""
@@ -64,9 +71,7 @@ class Controller(ABC):
         return GoalResponse.ACCEPT
 
     def _on_accepted(self, handle: ServerGoalHandle) -> None:
-        if self._handle is not None:
-            self._handle.abort()
-            self._result.set_result(self._kind.Result())
+        self.abort(self._kind.Result())
         self._handle, self._result = handle, Future()
         handle.execute(partial(_awaited, self._result))
 

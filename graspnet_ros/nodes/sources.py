@@ -20,14 +20,13 @@ def pictures(source: str, size: tuple[int, int]) -> Iterator[Image]:
         files = sorted(file for file in path.iterdir() if file.suffix.lower() in SUFFIXES)
         if not files:
             raise GraspnetError(f"source: there are no pictures in {path}")
-        yield from map(read_image, files)
-    elif path.is_file() and path.suffix.lower() in SUFFIXES:
-        yield read_image(path)
-    elif path.exists():
-        yield from _captured(path, size)
-    else:
-        devices = ", ".join(sorted(map(str, Path("/dev").glob("video*")))) or "none"
-        raise GraspnetError(f"source: there is no {path} (cameras on this machine: {devices})")
+        return map(read_image, files)  # unlike a generator, it goes on after a broken file
+    if path.suffix.lower() in SUFFIXES:
+        return map(read_image, [path])
+    if path.exists():
+        return _captured(path, size)
+    devices = ", ".join(sorted(map(str, Path("/dev").glob("video*")))) or "none"
+    raise GraspnetError(f"source: there is no {path} (cameras on this machine: {devices})")
 
 
 def _captured(path: Path, size: tuple[int, int]) -> Iterator[Image]:

@@ -84,6 +84,10 @@ class Probe(Node):
         every = ({pair.key: pair.value for pair in status.values} for status in self._statuses)
         return [s for s in every if all(s.get(key) == str(wanted[key]) for key in wanted)]
 
+    def forget_statuses(self):
+        """For when pick_place is restarted, and counts from 1 again."""
+        self._statuses.clear()
+
     def await_ready(self):
         """Until pick_place listens, and the recognizer has named something."""
         self.until(lambda: self._statuses and self.requests.get_subscription_count(), "pick_place")
