@@ -36,7 +36,8 @@ def linear(colour: ArrayLike) -> Floats:
 
 
 def material(colour: Colour, shine: float, texture: Path | None = None) -> Element:
-    surface = tag("metal", metalness=0, roughness=0.75 - 0.4 * shine)
+    """The figures are those that bring the catalogue's pixels near to MuJoCo's."""
+    surface = tag("metal", metalness=0.3 * shine**2, roughness=0.55 - 0.22 * shine)
     if texture is not None:
         surface.extend(tag("metal", albedo_map=texture))
     return tag(
