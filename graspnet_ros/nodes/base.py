@@ -13,6 +13,7 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
+from rclpy.subscription import Subscription
 from rclpy.time_source import CLOCK_TOPIC
 
 from graspnet_ros.cell import load_cell
@@ -34,16 +35,16 @@ class _OnDemand(ReentrantCallbackGroup):
 class BaseNode(Node):
     """A simulator's clock and a controller's joint states may come a thousand times a second.
 
-    Waking rclpy for each would take a whole core. So they are subscribed `on_demand`: they wait in
+    Waking rclpy for each would take a whole core. So they are read `on_demand`: they wait in
     their DDS queues, and are never staler than each other when `catch_up` has delivered them.
     """
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self.on_demand = _OnDemand()
+        self._on_demand = _OnDemand()
         for subscription in self.subscriptions:
             if subscription.topic == CLOCK_TOPIC:
-                subscription.callback_group = self.on_demand
+                self.on_demand(subscription)
         self.spinner = SingleThreadedExecutor()
         self.spinner.add_node(self)
         self._warned = ("", -math.inf)
@@ -67,10 +68,17 @@ class BaseNode(Node):
         """A timer on the wall's clock, which runs whether or not simulated time does."""
         self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
+    def on_demand(self, subscription: Subscription) -> None:
+        """Leave a subscription's messages waiting until `catch_up`."""
+        # Its QoS events go too: in Fast DDS, an unread message keeps waking whoever awaits those.
+        subscription.callback_group = self._on_demand
+        for event in subscription.event_handlers:
+            event.callback_group = self._on_demand
+
     def catch_up(self) -> None:
         """Deliver the waiting messages of the `on_demand` subscriptions, on this thread."""
         for subscription in self.subscriptions:
-            if subscription.callback_group is self.on_demand:
+            if subscription.callback_group is self._on_demand:
                 with (handle := subscription.handle):
                     for _ in range(subscription.qos_profile.depth):
                         if (taken := handle.take_message(subscription.msg_type, False)) is None:

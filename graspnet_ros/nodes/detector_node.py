@@ -50,9 +50,7 @@ class DetectorNode(BaseNode):
         if background is None:
             subscribe(Image, topics.BACKGROUND, self._on_background, topics.latched())
         newest = topics.sensor_data()
-        subscribe(
-            CameraInfo, topics.CAMERA_INFO, self._on_info, newest, callback_group=self.on_demand
-        )
+        self.on_demand(subscribe(CameraInfo, topics.CAMERA_INFO, self._on_info, newest))
         self._topic = subscribe(Image, topics.IMAGE, self._on_image, newest).topic_name
         self.every(1.0, self._check_silence)
 

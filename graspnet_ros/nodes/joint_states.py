@@ -27,13 +27,10 @@ class JointStates:
         self._positions: dict[str, float] = {}
         self._stamps: dict[str, float] = {}
         self._history: deque[Joints] = deque(maxlen=KEPT)
-        self._topic = node.create_subscription(
-            JointState,
-            topics.JOINT_STATES,
-            self._add,
-            topics.sensor_data(KEPT),
-            callback_group=node.on_demand,
-        ).topic_name
+        qos = topics.sensor_data(KEPT)
+        states = node.create_subscription(JointState, topics.JOINT_STATES, self._add, qos)
+        node.on_demand(states)
+        self._topic = states.topic_name
 
     def newest(self) -> Joints:
         self._node.catch_up()

@@ -50,6 +50,11 @@ class Process:
     def alive(self):
         return self.popen.poll() is None
 
+    @property
+    def cpu_seconds(self):
+        user, system = Path(f"/proc/{self.popen.pid}/stat").read_text().split()[13:15]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
     def interrupt(self):
         """Ctrl-C, which a terminal sends to the whole group."""
         if self.alive:

@@ -58,6 +58,13 @@ def test_markers_show_each_object_by_name(probe, arm):
     assert {marker.header.frame_id for marker in shown.markers} == {arm.base}
 
 
+def test_nodes_that_wait_do_not_spin(probe):
+    waiting = probe.processes[2:]  # the recognizer and pick_place have little to do for a frame
+    before = [process.cpu_seconds for process in waiting]
+    time.sleep(2)
+    assert [process.cpu_seconds for process in waiting] == pytest.approx(before, abs=0.4)
+
+
 def test_a_request_on_the_topic_puts_the_object_in_the_bin(probe, cell):
     before = probe.in_bin(cell)
     result = probe.fetch("battery")
