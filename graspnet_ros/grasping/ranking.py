@@ -17,6 +17,8 @@ FRICTION_ANGLE = math.atan(0.4)
 """Half the friction cone, in radians, for a slippery object."""
 THINNEST = 0.45
 """Share of the object's girth under which a part is a shaft or a cord, and is left alone."""
+HANDLE = 0.6
+"""A part that is this share of a finger's width is thick enough in any case."""
 LEVER = 3.0
 """How much further from the centre of mass than the nearest a grasp may be, in finger widths."""
 ROOM = 1.25
@@ -63,7 +65,7 @@ def rank_grasps(
 def _holding(pinches: Pinches, shape: Shape, jaw: Jaw) -> Pinches:
     """Those within the friction cone, on the body of the object and near its centre of mass."""
     pinches = pinches[(pinches.slant < FRICTION_ANGLE) & (pinches.hollow < 1 / 6)]
-    on_body = pinches.width > THINNEST * shape.girth
+    on_body = pinches.width > min(THINNEST * shape.girth, HANDLE * jaw.finger_width)
     if on_body.any():  # otherwise the body is too wide, and a handle is all there is
         pinches = pinches[on_body]
     lever = np.linalg.norm(pinches.center, axis=1)

@@ -7,9 +7,11 @@ from numpy.typing import NDArray
 from graspnet_ros.arrays import Image
 from graspnet_ros.perception import table
 from graspnet_ros.perception.morphology import Flags, disc, distance_to, doubled, grow, opened
+from graspnet_ros.perception.shadows import broad_shadow
 from graspnet_ros.perception.tones import (
     Plane,
     Tones,
+    denoised,
     deviation,
     halve,
     resized,
@@ -25,18 +27,17 @@ SHIFT = 2
 """How many pixels a mark may have moved."""
 EXCUSE = 1.5
 """How much wider the tolerance is on a mark."""
-_ZONES = 8
 _LAGS = (2, 8)  # half-size pixels over which fine and broad grain are compared
-_AGREE = 0.15
+_AGREE = 0.15  # a step that differs by more between the pictures is an object's edge
 
 
 class EmptyTable:
     """The camera may have shifted and the light changed: each part is used as far as it fits."""
 
     def __init__(self, image: Image, area: Flags) -> None:
-        tones = to_tones(np.asarray(cv2.medianBlur(image, 3), np.uint8))
+        tones = to_tones(denoised(image))
         half = halve(tones)
-        steep = np.stack([table.steepness(plane) for plane in half])
+        steep = table.steepness(half)
         edges = table.edge_strength(steep, table.edge_limits(steep, area))
         bare = table.find_bare(half, edges, area, empty=True)
         near, wide = _local_means(half, bare)
@@ -85,13 +86,11 @@ def trust(steep_before: Plane, steep_after: Plane, limit: float) -> Plane:
 
 def _local_means(tones: Tones, bare: Flags) -> Tones:
     """Over a small and a large reach, but never across the edge of a shadow."""
-    zones = table.Zones.of(bare, tones)
-    means = np.stack([tones, tones])
-    nearest = np.full(bare.shape, np.inf, np.float32)
-    for zone in np.argsort(-zones.areas)[: min(_ZONES, np.count_nonzero(zones.areas))]:
-        inside = zones.labels == zone
-        distance = distance_to(inside)
+    shaded = broad_shadow(tones, bare)
+    lit = bare & ~shaded
+    means = [spread(tones, lit, levels) for levels in (2, 5)]
+    if shaded.any():
+        in_shade = distance_to(shaded) < distance_to(lit)
         for mean, levels in zip(means, (2, 5), strict=True):
-            np.copyto(mean, spread(tones, inside, levels), where=distance < nearest)
-        nearest = np.minimum(nearest, distance)
-    return means
+            np.copyto(mean, spread(tones, shaded, levels), where=in_shade)
+    return np.stack(means)

@@ -8,14 +8,18 @@ from graspnet_ros.perception.morphology import Flags, Labels, contours
 
 SMALLEST = 20
 """Pixels round the smallest piece that is worth joining."""
-CRACK = 6
+CRACK = 7
 """A gap that is always bridged, in pixels."""
 FAINT_GAP = 25
 """The longest gap that is bridged over a trace of the object."""
 GLARE_GAP = 110
-FAINT = 0.7
+"""And over glare."""
+FAINT = 0.5
+"""The mean strength that is a trace."""
 ALIGNED = 0.2
+"""How far, in radians, the next piece's centre may be off a piece's axis."""
 ELONGATED = 2.5
+"""The least ratio of a piece's two variances at which it has an axis."""
 
 
 def join(foreground: Foreground) -> Flags:
@@ -63,7 +67,7 @@ def _continues(ends: Labels, foreground: Foreground) -> bool:
 def _trace_of(foreground: Foreground, u: Labels, v: Labels) -> float:
     """The share of these pixels that have some contrast round them."""
     around = [
-        cv2.getRectSubPix(foreground.contrast, (5, 5), point)
+        cv2.getRectSubPix(foreground.strength, (5, 5), point)
         for point in zip(u.tolist(), v.tolist(), strict=True)
     ]
     return float(np.mean(np.minimum(around, 1.5).mean(axis=(1, 2)) > FAINT))

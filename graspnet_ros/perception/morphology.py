@@ -66,6 +66,12 @@ def pieces(flags: Flags) -> tuple[int, Labels]:
     return count, np.asarray(labels, np.int32)
 
 
+def touching(flags: Flags, seeds: Flags) -> Flags:
+    """The pieces of `flags` that hold a seed."""
+    count, labels = pieces(flags)
+    return (np.bincount(labels[seeds & flags], minlength=count) > 0).take(labels)
+
+
 def distance_to(flags: Flags) -> NDArray[np.float32]:
     """From each pixel to the nearest one that is set."""
     return np.asarray(cv2.distanceTransform((~flags).view(np.uint8), cv2.DIST_L2, 3), np.float32)

@@ -12,8 +12,8 @@ from graspnet_ros.perception.tones import Plane, Tones, colourfulness, halve, re
 POCKET = 0.1
 """How near in brightness to the open table a smooth patch between objects must be."""
 POCKET_COLOUR = 0.03
-POCKET_RADIUS = 2
 LEVELS = 2
+"""The table's tone is a mean over about 2**LEVELS pixels."""
 
 
 @dataclass(frozen=True)
@@ -34,17 +34,18 @@ class Survey:
     """The table's pattern, as far as the picture of the empty table is trusted."""
     doubt: Plane
     """What the pattern may add where it is not."""
+    empty: EmptyTable | None
 
 
 def survey(tones: Tones, area: Flags, empty: EmptyTable | None) -> Survey:
     """Learn the table from the `area` of a half-size picture."""
-    steep = np.stack([table.steepness(plane) for plane in tones])
+    steep = table.steepness(tones)
     grain = trusted = np.zeros(np.multiply(area.shape, 2), np.float32)
     if empty is None:
         limits = table.edge_limits(steep, area)
     else:
         grain, before = empty.grain(tones[0], area), steep[0].copy()
-        steep[0] = table.steepness(tones[0] - halve(grain))
+        steep[:1] = table.steepness(tones[:1] - halve(grain))
         limits = table.edge_limits(steep, area)
         trusted = grain * resized(trust(before, steep[0], limits[0, 0, 0]), grain.shape)
         tones = np.stack([tones[0] - halve(trusted), *tones[1:]])
@@ -55,5 +56,6 @@ def survey(tones: Tones, area: Flags, empty: EmptyTable | None) -> Survey:
     lit = bare & ~shaded
     off = tones - spread(tones, lit, 3)
     alike = (np.abs(off[0]) < POCKET) & (colourfulness(off) < POCKET_COLOUR)
-    lit |= shrink(alike & (edges < 1), POCKET_RADIUS) & ~shaded
-    return Survey(tones, edges, lit, shaded, spread(tones, lit, LEVELS), trusted, grain - trusted)
+    lit |= shrink(alike & (edges < 1), 2) & ~shaded
+    level = spread(tones, lit, LEVELS)
+    return Survey(tones, edges, lit, shaded, level, trusted, grain - trusted, empty)

@@ -8,18 +8,20 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from graspnet_ros.perception.morphology import Flags, flood, grow, pieces, shrink
-from graspnet_ros.perception.tones import Plane, Tones, gradient, sample, uniform
+from graspnet_ros.perception.morphology import Flags, Labels, flood, grow, pieces, shrink
+from graspnet_ros.perception.tones import Plane, Tones, morphed, sample, uniform
 
 EDGE_OVER_GRAIN = 3.4
-"""An edge is this many times as steep as the table's median."""
-FAINTEST_EDGE = 0.06
+"""An edge is this many times as steep as the table's grain."""
+GRAIN_QUANTILE = 0.4
+"""Of steepness: under the median, so that a crowded table does not count as a rough one."""
+FAINTEST_EDGE = 0.045
 FAINTEST_COLOUR_EDGE = 0.04
-SLOPE = 1.0
-FIRM = 1.5
-SPECK = 10
-QUANTILE = 0.4
-NARROWEST = 7
+SLOPE = 2.0
+"""The most edge strength that is put down to a broad slope."""
+FIRM, SPECK = 1.5, 10
+"""An edge bounds a zone only if so many of its pixels (SPECK) are this strong (FIRM)."""
+NARROWEST = 5
 """Radius of the narrowest zone. The table cannot leak into an object through a smaller gap."""
 SAME_COLOUR = 0.1
 """Between two zones of one table, in any light."""
@@ -30,7 +32,7 @@ DEEPEST_SHADOW = 1.1
 class Zones:
     """Connected parts of the bare table."""
 
-    labels: np.ndarray
+    labels: Labels
     """Each pixel's zone; 0 where the table is not known to be bare."""
     areas: np.ndarray
     tones: np.ndarray
@@ -51,24 +53,26 @@ class Zones:
         return (chosen & (self.areas > 0)).take(self.labels)
 
 
-def steepness(plane: Plane) -> Plane:
-    """The gradient without specks and scratches, less the broad slope of glare and penumbras."""
-    steep = gradient(np.asarray(cv2.medianBlur(plane, 3), np.float32))
-    return steep
+def steepness(tones: Tones) -> Tones:
+    """The morphological gradient of each plane, without specks and scratches."""
+    clean = (np.asarray(cv2.medianBlur(plane, 3), np.float32) for plane in tones)
+    return np.stack([morphed(plane, cv2.MORPH_GRADIENT, 3) for plane in clean])
 
 
 def edge_limits(steep: Tones, area: Flags) -> Tones:
     """How steep an edge must be in each channel, to stand out of the table's grain."""
     faintest = (FAINTEST_EDGE, FAINTEST_COLOUR_EDGE, FAINTEST_COLOUR_EDGE)
     return uniform(
-        np.maximum(EDGE_OVER_GRAIN * np.quantile(sample(steep, area), QUANTILE, axis=1), faintest)
+        np.maximum(
+            EDGE_OVER_GRAIN * np.quantile(sample(steep, area), GRAIN_QUANTILE, axis=1), faintest
+        )
     )
 
 
 def edge_strength(steep: Tones, limits: Tones) -> Plane:
     """Over 1 at an edge. The broad slopes of glare and of soft shadows do not count."""
     strength = (steep / limits).max(axis=0)
-    slope = cv2.morphologyEx(strength, cv2.MORPH_OPEN, np.ones((9, 9), np.uint8))
+    slope = morphed(strength, cv2.MORPH_OPEN, 9)
     return strength - np.clip(slope - 0.3, 0, SLOPE)
 
 

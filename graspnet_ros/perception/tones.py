@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from graspnet_ros.arrays import Image
-from graspnet_ros.perception.morphology import Flags, disc
+from graspnet_ros.perception.morphology import Flags
 
 Plane = NDArray[np.float32]
 """Height x width."""
@@ -16,6 +16,10 @@ _DARK = 16  # grey levels added before the logarithm, so that noise in black sta
 _LOG = np.log(np.arange(256, dtype=np.float32) + _DARK)
 _OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0.5, 0, -0.5], [-1 / 3, 2 / 3, -1 / 3]], np.float32)
 _FAINT = np.float32(0.03)  # the weight of a coarser level's guess against known pixels
+
+
+def denoised(image: Image) -> Image:
+    return np.asarray(cv2.medianBlur(image, 3), np.uint8)
 
 
 def to_tones(image: Image) -> Tones:
@@ -38,9 +42,10 @@ def colourfulness(tones: Tones) -> Plane:
     return np.maximum(np.abs(tones[1]), np.abs(tones[2]))
 
 
-def gradient(plane: Plane) -> Plane:
-    """The range of values in each 3 x 3 square."""
-    return np.asarray(cv2.morphologyEx(plane, cv2.MORPH_GRADIENT, disc(1)), np.float32)
+def morphed(plane: Plane, operation: int, side: int) -> Plane:
+    """One of OpenCV's grey-level operations, over a square."""
+    square = np.ones((side, side), np.uint8)
+    return np.asarray(cv2.morphologyEx(plane, operation, square), np.float32)
 
 
 def some_of(where: Flags) -> NDArray[np.intp]:

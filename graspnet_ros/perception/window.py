@@ -7,7 +7,7 @@ import numpy as np
 
 from graspnet_ros.arrays import Floats, Image, Mask
 from graspnet_ros.errors import GraspnetError
-from graspnet_ros.perception.morphology import Flags
+from graspnet_ros.perception.morphology import Flags, distance_to
 
 Area = tuple[int, int, int, int] | Mask | None
 """x0, y0, x1, y1 in pixels; or a mask; or None for the whole picture."""
@@ -37,6 +37,8 @@ class Window:
         self._extent = self._size if zoom == 1 else extent
         self.area = self.flags(inside)
         """The work area, in the window."""
+        self.depth = distance_to(np.pad(~self.area, 1, constant_values=True))[1:-1, 1:-1]
+        """How far inside the work area each pixel is; 0 outside it."""
 
     def cut(self, image: Image) -> Image:
         (x0, y0), (x1, y1) = self._origin, self._origin + self._extent
