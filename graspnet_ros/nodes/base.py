@@ -13,7 +13,6 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
-from rclpy.subscription import Subscription
 from rclpy.time_source import CLOCK_TOPIC
 
 from graspnet_ros.cell import load_cell
@@ -68,7 +67,7 @@ class BaseNode(Node):
         """A timer on the wall's clock, which runs whether or not simulated time does."""
         self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
-    def on_demand(self, subscription: Subscription) -> None:
+    def on_demand(self, subscription: Any) -> None:
         """Leave a subscription's messages waiting until `catch_up`."""
         # Its QoS events go too: in Fast DDS, an unread message keeps waking whoever awaits those.
         subscription.callback_group = self._on_demand
@@ -100,7 +99,7 @@ class BaseNode(Node):
         """A callback that fails costs its message, never the node."""
         while not done() and self.context.ok():
             try:
-                self.spinner.spin_once(0.2)
+                self.spinner.spin_once(0.05)  # a signal is seen only between two waits
             except GraspnetError as error:
                 self.warn(str(error))
             except Exception:

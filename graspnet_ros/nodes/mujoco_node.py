@@ -57,6 +57,7 @@ class MujocoNode(BaseNode):
         sim.sleep(TICK)
         self._publish_joints()
         self._clocks.publish(Clock(clock=to_stamp(sim.now())))
+        self.catch_up()  # the node's own clock stamps its goals, and expires them
         for controller in self._controllers:
             controller.update()
         if sim.now() >= self._due:

@@ -27,7 +27,7 @@ NAMESPACE = "/cell_a"
 @pytest.fixture(scope="module")
 def probe():
     with probing(NAMESPACE) as probe, ExitStack() as stack:
-        extras = {"pick_place": {"planner": "builtin"}, "mujoco": {"seed": 1, "rate": 4}}
+        extras = {"pick_place": {"planner": "builtin", "speed": 0.5}, "mujoco": {"seed": 1}}
         for name in ("mujoco", "detector", "recognizer", "pick_place"):
             node = start_node(name, NAMESPACE, use_sim_time="true", **extras.get(name, {}))
             probe.processes.append(stack.enter_context(node))
