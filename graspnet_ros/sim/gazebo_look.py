@@ -64,7 +64,7 @@ def lights(cell: Cell, lighting: Lighting) -> list[Element]:
 
     Both are directional. With a calibrated projection, Ogre shows other lights only in patches.
     """
-    middle = (np.mean(cell.work_area.x), np.mean(cell.work_area.y), cell.table.height)
+    middle = np.r_[np.mean(cell.work_area.corners, axis=0), cell.table.height]
     aim = np.subtract(middle, lighting.position)
     aim /= np.linalg.norm(aim)
     slant = max(-aim[2], 0.1)

@@ -47,6 +47,7 @@ class GazeboSim:
     def __init__(self, cell: Cell) -> None:
         self._cell, self._arm = cell, ArmModel(cell)
         self._spawned: list[Element] = []
+        self._still = 0
         self.busy = 0.0
         self.process = GazeboProcess()
 

@@ -85,7 +85,7 @@ def _collisions(parts: Iterable[Part], friction: float, mass_factor: float = 1) 
 
 
 def _solids(part: Part) -> Iterator[Part]:
-    """A capsule touches a plane at one point only, and would tip: balls in its ends give it feet."""
+    """A capsule touches a plane at one point, and would tip: balls in its ends give it feet."""
     if part.density:
         yield part
         if part.shape == "capsule":

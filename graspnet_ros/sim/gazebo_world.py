@@ -21,8 +21,10 @@ def write_world(
 ) -> Path:
     """Write a world that runs in real time with a streaming camera. Returns the file for `gz sim`.
 
-    `robot_extra` is added to the robot's URDF, for a controller's plugin. The robot starts with all
-    joints at zero, unless that plugin sets them.
+    The robot is included from `folder`/robot.urdf, which has all the `<gazebo>` tags that it needs,
+    and no controller: `robot_extra` is added to it, for a controller's plugin. All joints start at
+    zero, unless that plugin sets them. robot_state_publisher should load the plain description.
+    The camera publishes /camera/image_raw and /camera/camera_info.
     """
     content = [
         _system("scene-broadcaster", "SceneBroadcaster"),

@@ -60,7 +60,7 @@ def test_the_fingers_travel_from_end_to_end_at_their_speed(rig: Rig) -> None:
 
 @pytest.mark.parametrize(
     ("asked", "share", "lifted"),
-    [(1, 0.6, True), (1, 1.02, False), (100, 1.02, False), (0.5, 0.3, True), (0.5, 0.51, False)],
+    [(1, 0.75, True), (1, 1.02, False), (100, 1.02, False), (0.5, 0.3, True), (0.5, 0.51, False)],
 )
 def test_the_grip_is_as_strong_as_asked_and_no_stronger(
     rig: Rig, asked: float, share: float, lifted: bool
