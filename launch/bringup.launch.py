@@ -12,11 +12,10 @@ def start(context: LaunchContext) -> list[Action]:
     hardware, camera = given["hardware"], given["camera"]
     if hardware == "external" and not given["cell"]:
         raise GraspnetError("hardware:=external moves a real arm: give its cell file as cell:=FILE")
-    speed = float(given["speed"] or (0.1 if hardware == "external" else 1))
+    speed = given["speed"] or ("0.1" if hardware == "external" else "1")
     stack, background, actions = Stack(context, hardware), "", []
     if hardware == "mujoco":
-        background = str(stack.folder / "empty.png")
-        actions.append(stack.own("mujoco", scene=given["scene"], seed=int(given["seed"])))
+        actions.append(stack.own("mujoco", scene=given["scene"], seed=given["seed"]))
     else:
         if hardware == "mock":
             settings = ("--ros-args", "--params-file", str(stack.folder / "controllers.yaml"))

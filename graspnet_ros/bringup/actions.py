@@ -66,12 +66,10 @@ class Stack:
             raise GraspnetError(done.stderr.strip())
 
     def node(
-        self, package: str, executable: str, *arguments: str, vital: bool = True, **values: object
+        self, package: str, executable: str, *arguments: str, vital: bool = True, **values: str
     ) -> Node:
         """A node on the launch's clock. If a vital one ends, so does the launch."""
-        typed = {
-            key: ParameterValue(value, value_type=type(value)) for key, value in values.items()
-        }
+        typed = {key: ParameterValue(value, value_type=str) for key, value in values.items()}
         return Node(
             package=package,
             executable=executable,
@@ -81,10 +79,10 @@ class Stack:
             on_exit=Shutdown(reason=f"{executable} ended") if vital else None,
         )
 
-    def own(self, executable: str, **values: object) -> Node:
+    def own(self, executable: str, **values: str) -> Node:
         return self.node(PACKAGE, executable, cell=self.given["cell"], **values)
 
-    def product(self, background: str = "", speed: float = 1.0) -> list[Action]:
+    def product(self, background: str = "", speed: str = "1") -> list[Action]:
         """All that is the same on any hardware."""
         given = self.given
         model = given["model"] or str(shipped(f"models/{given['recognizer']}.safetensors"))
@@ -93,7 +91,7 @@ class Stack:
             self.node("robot_state_publisher", "robot_state_publisher", robot_description=urdf),
             self.own("detector", background=given["background"] or background),
             self.own("recognizer", model=model),
-            self.own("pick_place", planner=given["planner"], model=model, speed=speed),
+            self.own("pick_place", planner=given["planner"], speed=speed),
         ]
         if given["rviz"] == "true":
             view = str(shipped("config/cell.rviz"))

@@ -8,10 +8,10 @@ import yaml
 from graspnet_ros.cell import Cell
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.description import FINGER_JOINTS
+from graspnet_ros.nodes.topics import CAMERA_FRAME
 from graspnet_ros.resources import shipped
-from graspnet_ros.sim.gazebo_xml import tag
+from graspnet_ros.sim.gazebo_xml import leaf, tag
 
-CAMERA_FRAME = "camera_optical_frame"
 PLUGINS = {"mock": "mock_components/GenericSystem", "gazebo": "gz_ros2_control/GazeboSimSystem"}
 
 
@@ -37,8 +37,7 @@ def ros_description(cell: Cell, arm: ArmModel, hardware: str) -> str:
 
 
 def _joint(name: str, start: float, commanded: bool) -> Element:
-    initial = tag("param", name_="initial_value")
-    initial.text = str(start)
+    initial = leaf("param", start, name="initial_value")
     interfaces = [
         tag("state_interface", initial, name_="position"),
         tag("state_interface", name_="velocity"),

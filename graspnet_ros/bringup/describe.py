@@ -9,16 +9,12 @@ import numpy as np
 import PIL.Image
 import yaml
 
-from graspnet_ros.bringup.control import (
-    CAMERA_FRAME,
-    PLUGINS,
-    controller_settings,
-    ros_description,
-)
+from graspnet_ros.bringup.control import PLUGINS, controller_settings, ros_description
 from graspnet_ros.cell import Cell, load_cell
 from graspnet_ros.cli.output import at_least
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.motion.arm import ArmModel
+from graspnet_ros.nodes.topics import CAMERA_FRAME
 from graspnet_ros.sim.gazebo_cameras import Stream
 from graspnet_ros.sim.gazebo_world import write_world
 from graspnet_ros.sim.gazebo_xml import tag
@@ -33,10 +29,9 @@ def describe(cell: Cell, hardware: str, kind: str, seed: int, folder: Path) -> N
     arm, controllers = ArmModel(cell), folder.resolve() / "controllers.yaml"
     urdf = ros_description(cell, arm, hardware)
     (folder / "description.urdf").write_text(urdf, encoding="utf-8")
-    if hardware in PLUGINS:
-        controllers.write_text(yaml.safe_dump(controller_settings(arm)), encoding="utf-8")
-    if hardware == "external":
+    if hardware not in PLUGINS:
         return
+    controllers.write_text(yaml.safe_dump(controller_settings(arm)), encoding="utf-8")
     scene = random_scene(cell, DIFFICULTIES[kind], np.random.default_rng(seed))
     if hardware == "gazebo":
         plugin = tag(

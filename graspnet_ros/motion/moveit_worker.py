@@ -38,11 +38,12 @@ def _solid(name: str, frame: str, box: Message) -> CollisionObject:
 def _scene(moveit: MoveItPy, question: Message) -> PlanningScene:
     """A new scene for each question, so that nothing is left over from the last."""
     scene = PlanningScene(moveit.get_robot_model())
+    scene.remove_all_collision_objects()  # all scenes share the binding's default world
     state = RobotState(moveit.get_robot_model())
     state.set_to_default_values()
     state.joint_positions = question["start"]
     state.update()
-    scene.set_current_state(state)
+    scene.current_state = state
     for number, box in enumerate(question["obstacles"]):
         name = f"{box['name']} {number}"
         scene.apply_collision_object(_solid(name, scene.planning_frame, box))

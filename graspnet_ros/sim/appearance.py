@@ -40,7 +40,7 @@ def _texture(rng: np.random.Generator) -> Image:
         case _:
             pattern = _clouds(rng, 9, 9) + 0.5 * _clouds(rng, 25, 25) + 0.2 * _clouds(rng, 90, 90)
     grey = 1 - rng.uniform(0.2, 0.35) * (pattern.max() - pattern) / np.ptp(pattern)
-    return np.repeat(255 * np.rot90(grey, rng.integers(2))[..., None], 3, 2).astype(np.uint8)
+    return np.repeat(255 * np.rot90(grey, int(rng.integers(2)))[..., None], 3, 2).astype(np.uint8)
 
 
 def random_surface(rng: np.random.Generator, textured: bool) -> Surface:

@@ -54,7 +54,12 @@ def test_a_free_move_lifts_what_is_held_over_a_wall(cell, arm, planner, mover, e
     loaded = replace(empty, payload=rod)
     assert CollisionModel(arm).hit(np.array(ends), loaded)
     assert mover.certify(planner.free(*ends, loaded), loaded).trajectory
-    assert len(planner.free(*ends, replace(empty, obstacles=()))) == 2  # nothing is left over
+
+
+def test_nothing_is_left_over_from_an_earlier_plan(cell, arm, planner, ends):
+    planner.free(*ends, with_wall(cell, 0.16))
+    path = planner.straight(ends[0], arm.base_T_tool(ends[1]), Surroundings((), 0.04))
+    np.testing.assert_allclose(path[-1], ends[1], atol=1e-3)
 
 
 def test_a_goal_inside_an_obstacle_is_refused_by_its_name(cell, planner, mover, ends):

@@ -1,0 +1,117 @@
+"""Both launch files through `ros2 launch`, on a full installation that has built this package."""
+
+import json
+import os
+import re
+import subprocess
+import uuid
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+pytest.importorskip("rclpy")
+
+from ros_probe import probing
+from ros_processes import Process, own_domain
+
+from graspnet_ros.geometry import quaternion, transform
+from graspnet_ros.sim.catalogue import CATALOGUE
+
+pytestmark = pytest.mark.fullros
+NAMES = {item.name for item in CATALOGUE}
+
+
+def launch(*words):
+    return Process("ros2", "launch", "graspnet_ros", *words)
+
+
+@contextmanager
+def launched(*words):
+    """Afterwards, Ctrl-C must end every process cleanly."""
+    with probing() as probe, launch(*words) as process:
+        probe.processes.append(process)
+        probe.await_ready()
+        yield probe
+        process.assert_ends_cleanly()
+        assert "process has died" not in process.output and "escalating" not in process.output
+        for pid in re.findall(r"process started with pid \[(\d+)\]", process.output):
+            with pytest.raises(ProcessLookupError):
+                os.kill(int(pid), 0)
+
+
+def assert_arm_and_camera_are_on_tf(probe, cell, arm):
+    import tf2_ros
+
+    frames = tf2_ros.Buffer()
+    listener, newest = tf2_ros.TransformListener(frames, probe), tf2_ros.Time()
+    expected = {
+        "camera_optical_frame": transform(cell.camera.position, cell.camera.rpy),
+        "tool": arm.base_T_tool(arm.home),
+    }
+    probe.until(lambda: all(frames.can_transform(arm.base, name, newest) for name in expected))
+    probe.until(lambda: frames.can_transform(arm.base, "finger_right", newest))
+    for name, pose in expected.items():
+        found = frames.lookup_transform(arm.base, name, newest).transform
+        at, turn = found.translation, found.rotation
+        assert (at.x, at.y, at.z) == pytest.approx(pose[:3, 3], abs=0.002)
+        assert abs(quaternion(pose) @ (turn.x, turn.y, turn.z, turn.w)) > 0.9999
+    listener.unregister()
+
+
+def fetch_all(probe):
+    for name in sorted(NAMES):
+        result = probe.fetch(name)
+        assert result["outcome"] == "placed", result
+
+
+def test_bringup_places_all_six_with_moveit(cell, arm):
+    with launched("bringup.launch.py") as probe:
+        assert_arm_and_camera_are_on_tf(probe, cell, arm)
+        fetch_all(probe)
+        assert probe.in_bin(cell) == NAMES
+        assert "with the moveit planner" in probe.processes[0].output
+
+
+def test_gazebo_places_all_six_with_moveit(cell, arm, monkeypatch):
+    monkeypatch.setenv("GZ_PARTITION", uuid.uuid4().hex)
+    with launched("gazebo.launch.py", "headless:=true") as probe:
+        probe.joints(lambda joints: abs(joints[arm.names[0]] - arm.home[0]) < 0.001)
+        assert_arm_and_camera_are_on_tf(probe, cell, arm)
+        fetch_all(probe)
+        echo = ["gz", "topic", "-e", "-n", "1", "--json-output", "-t", "/world/cell/pose/info"]
+        poses = json.JSONDecoder().raw_decode(subprocess.check_output(echo, text=True, timeout=60))
+        found = {pose["name"]: pose["position"] for pose in poses[0]["pose"]}
+        place = cell.places["bin"]
+        for at in (found[name] for name in NAMES):
+            offset = np.subtract((at["x"], at["y"]), place.center)
+            assert (np.abs(offset) < np.divide(place.size, 2)).all() and at["z"] < place.rim
+
+
+def test_mock_hardware_follows_a_planned_trajectory(cell, arm):
+    """It has nothing to grip, so the arm goes down to the pictured object and finds nothing."""
+    with launched("bringup.launch.py", "hardware:=mock") as probe:
+        assert_arm_and_camera_are_on_tf(probe, cell, arm)
+        serial = probe.send("battery")
+
+        def at_the_table(joints):
+            x, y, z = arm.base_T_tool([joints[name] for name in arm.names])[:3, 3]
+            return cell.work_area.contains(x, y) and z < 0.004
+
+        probe.joints(at_the_table)
+        result = probe.outcome(serial)
+        assert result["outcome"] == "missed" and "closed on nothing" in result["reason"]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["planner:=ompl"], "moveit.*builtin"),
+        (["cell:=nowhere.yaml"], "cell file nowhere.yaml: No such file"),
+        (["hardware:=external"], "moves a real arm: give its cell file"),
+    ],
+)
+def test_a_wrong_argument_starts_nothing(words, message):
+    with own_domain(), launch("bringup.launch.py", *words) as process:
+        assert process.wait() != 0
+        assert re.search(message, process.output) and "process started" not in process.output
