@@ -21,8 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", type=Path, metavar="FILE", help="default: replace the shipped model"
     )
     for name, least, default, meaning in (
-        ("--scenes", 2, 500, "crowded tables to render"),
-        ("--epochs", 1, 25, "of fine-tuning, at most"),
+        ("--scenes", 2, 400, "crowded tables to render"),
+        ("--epochs", 1, 26, "of fine-tuning, at most"),
         ("--seed", 0, 0, "of the scenes and the training"),
         ("--workers", 1, 1, "processes that render; the model is the same for any number"),
     ):

@@ -12,7 +12,8 @@ SCALE_ERROR = 1.08
 """An object may seem larger or smaller by this factor, and is still itself."""
 ANOTHER_SIZE = 1.25
 """From this factor on, it is another object."""
-ANOTHER_HUE = math.radians(35)
+ANOTHER_HUE = math.radians(22)
+"""From this turn of its colours on, too."""
 
 
 def _uniform(low: float, high: float, *shape: int) -> Tensor:
@@ -63,8 +64,9 @@ def _relight(pictures: Tensor) -> Tensor:
 
 
 def _turn_hue(pictures: Tensor) -> Tensor:
-    """Rotate colours about the grey axis."""
-    angle = _uniform(ANOTHER_HUE, 2 * math.pi - ANOTHER_HUE, len(pictures), 1, 1, 1)
+    """Rotate colours about the grey axis, more often by a little than by a lot."""
+    draw = _uniform(-1, 1, len(pictures), 1, 1, 1)
+    angle = draw.sign() * (ANOTHER_HUE + (math.pi - ANOTHER_HUE) * draw**2)
     grey = pictures.mean(1, keepdim=True)
     quarter = (pictures.roll(1, 1) - pictures.roll(-1, 1)) / math.sqrt(3)
     return (grey + angle.cos() * (pictures - grey) + angle.sin() * quarter).clamp(0, 1)
@@ -96,11 +98,13 @@ def augment(batch: Batch, other: int) -> Batch:
     for axis, share in ((2, 0.5), (3, 0.2)):
         flipped = torch.rand(count) < share
         pictures[flipped] = pictures[flipped].flip(axis)
+    turned = (sizes[:, 0] < 1.25 * sizes[:, 1]) & (torch.rand(count) < 0.5)  # no long axis
+    pictures[turned] = pictures[turned].transpose(2, 3)
     inside = (pictures - OUTSIDE / 255).abs_().sum(1, keepdim=True).gt_(0.5 / 255)
     looks = pictures.clone()
 
     draw, named = torch.rand(count), targets != other
-    vivid = (pictures - pictures.roll(1, 1)).abs_().mean((1, 2, 3)) > 0.07
+    vivid = (pictures[:, :2] - pictures[:, 1:]).abs_().gt_(0.2).mean((1, 2, 3)) > 0.08
     resized = named & (draw < 0.08)
     recoloured = (draw > 0.92) & vivid
     mottled = (draw - 0.5).abs() < 0.02

@@ -17,6 +17,8 @@ from graspnet_ros.learning.training import Epoch, Schedule, fit
 THRESHOLD = 0.8
 PRETRAINING_CROPS = 20_000
 PRETRAINING_EPOCHS = (2, 2, 2)
+PATIENCE = 12
+"""The paper's 6 can stop while the learning rate is still high and the validation loss noisy."""
 
 
 def size_limits(data: Dataset) -> dict[str, tuple[float, float, float, float]]:
@@ -41,5 +43,5 @@ def train_recognizer(
         network = DBN(data.other + 1)
         sample = islice(training.batches(250, shuffle=True), PRETRAINING_CROPS // 250)
         network.pretrain(map(vary, sample), PRETRAINING_EPOCHS)
-        history = fit(network, training, validation, Schedule(epochs), vary)
+        history = fit(network, training, validation, Schedule(epochs, patience=PATIENCE), vary)
     return Model(network, data.labels, dict(heights), limits, THRESHOLD, command), history

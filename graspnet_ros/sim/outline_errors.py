@@ -44,8 +44,6 @@ def imperfect(mask: Mask, rng: np.random.Generator) -> Mask:
         if rng.random() < 0.6:
             shadow = _heading(rng) * min(MARGIN - 4, radius * rng.uniform(0.1, 0.7))
             mask = mask | _shifted(mask, shadow / 2) | _shifted(mask, shadow)
-        elif rng.random() < 0.5:  # a rim of the table's own colour
-            mask = mask & _shifted(mask, _heading(rng) * radius * rng.uniform(0, 0.3))
     soft = cv2.GaussianBlur(mask.astype(np.float32), (7, 7), rng.uniform(0.6, 1.5))
     level = _ripple(mask.shape, rng.uniform(3, 14), rng) * 0.25 * rng.random() ** 2
     return (soft > (level + rng.uniform(0.1, 0.7)).clip(0.03, 0.95)).astype(np.uint8)
@@ -56,6 +54,18 @@ def _without_thin_parts(mask: Mask, depth: np.ndarray, rng: np.random.Generator)
     beyond = cv2.distanceTransform((depth < radius).astype(np.uint8), cv2.DIST_L2, 3)
     reach = 1.5 * radius + rng.choice([0, rng.random()]) * beyond[mask > 0].max()
     return mask & (beyond <= reach)
+
+
+def camouflaged(picture: Image, mask: Mask, rng: np.random.Generator) -> Mask:
+    """Bitten into, as on a table of the colour of one of its edges. Most of it always stays."""
+    edge = mask > cv2.erode(mask, np.ones((5, 5), np.uint8))
+    contrast = np.abs(picture - rng.choice(picture[edge]).astype(np.int16)).sum(2)
+    floor = rng.uniform(10, 70) * (1 + _ripple(mask.shape, rng.uniform(6, 25), rng))
+    seen = cv2.medianBlur(mask & (contrast > floor), 3)
+    contours, _ = cv2.findContours(seen, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    largest = sorted(contours, key=cv2.contourArea)[-1:]
+    piece = np.asarray(cv2.drawContours(np.zeros_like(mask), largest, -1, (1,), cv2.FILLED))
+    return piece if piece.sum() > 0.75 * mask.sum() else mask
 
 
 def fragment(mask: Mask, rng: np.random.Generator) -> Mask:

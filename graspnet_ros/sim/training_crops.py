@@ -20,12 +20,12 @@ from graspnet_ros.perception.camera import CameraModel
 from graspnet_ros.perception.crops import crop
 from graspnet_ros.perception.detection import Detection
 from graspnet_ros.perception.detector import Detector
+from graspnet_ros.sim import outline_errors as errors
 from graspnet_ros.sim.items import Item
 from graspnet_ros.sim.mujoco_sim import MujocoSim
-from graspnet_ros.sim.outline_errors import MARGIN, fragment, imperfect, merged, overlaps, stray
 from graspnet_ros.sim.training_scenes import label_of, training_scene
 
-TAUGHT_OUTLINES, DECOY_OUTLINES = 3, 2
+TAUGHT_OUTLINES, DECOY_OUTLINES = 4, 2
 """How many imperfect outlines each rendered object gives."""
 _LEAST_AREA = 40  # pixels
 _SCENES_A_JOB = 20
@@ -85,7 +85,7 @@ def _detected(
     """The detector's own outlines that are clearly one whole object, or clearly not."""
     areas = np.bincount(masks.ravel())[1:].clip(1)
     for found in detector.detect(image) if len(areas) else []:
-        table, *pixels = overlaps(found.outline, masks)
+        table, *pixels = errors.overlaps(found.outline, masks)
         main = int(np.argmax(pixels))
         share, spill = pixels[main] / areas[main], table / areas[main]
         foreign = (sum(pixels) - pixels[main]) / areas[main]
@@ -111,23 +111,27 @@ def _views(
     ]
     for window, mask, target in objects:
         for _ in range(DECOY_OUTLINES if target == other else TAUGHT_OUTLINES):
-            yield lenses[rng.integers(len(lenses))][window], imperfect(mask, rng), target
+            picture = lenses[rng.integers(len(lenses))][window]
+            if rng.random() < 0.35:
+                yield picture, errors.camouflaged(picture, mask, rng), target
+            else:
+                yield picture, errors.imperfect(mask, rng), target
         if target == other:
             continue
         picture, mistake = lenses[rng.integers(len(lenses))], rng.random()
         beside, its_mask, _ = objects[rng.integers(len(objects))]
         if mistake < 0.4 and its_mask.sum() > 0.3 * mask.sum():
-            yield *merged((picture[window], mask), (picture[beside], its_mask), rng), other
+            yield *errors.merged((picture[window], mask), (picture[beside], its_mask), rng), other
         elif mistake < 0.8:
-            yield picture[window], fragment(mask, rng), other
+            yield picture[window], errors.fragment(mask, rng), other
         else:
-            yield picture[window], stray(mask, rng) & (masks[window] == 0), other
+            yield picture[window], errors.stray(mask, rng) & (masks[window] == 0), other
 
 
 def _windows(masks: NDArray[np.int32]) -> Iterator[tuple[int, tuple[slice, ...]]]:
     """Each object's number and surroundings, unless it is too near the picture's edge."""
     for number, box in enumerate(ndimage.find_objects(masks), 1):
         if box is not None:
-            window = tuple(slice(side.start - MARGIN, side.stop + MARGIN) for side in box)
+            window = tuple(slice(s.start - errors.MARGIN, s.stop + errors.MARGIN) for s in box)
             if all(s.start >= 0 and s.stop <= n for s, n in zip(window, masks.shape, strict=True)):
                 yield number, window

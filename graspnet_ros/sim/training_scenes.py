@@ -13,13 +13,15 @@ from graspnet_ros.sim.decoys import decoy
 from graspnet_ros.sim.items import Item
 from graspnet_ros.sim.world import Placement, Scene
 
-COPIES, DECOYS = 2, 24
+COPIES = {True: 2, False: 5}
+"""By whether an object rolls. One that stands looks different from every side of the camera."""
+DECOYS = 24
 _GRID = 0.002  # metres a cell of the map of free space
 
 
 def training_scene(cell: Cell, taught: Sequence[Item], rng: np.random.Generator) -> Scene:
     """Copies of the taught objects among decoys, as many as fit."""
-    items = [_refinished(item, rng) for item in taught for _ in range(COPIES)]
+    items = [_refinished(item, rng) for item in taught for _ in range(COPIES[item.rolls])]
     items += [decoy(rng, taught) for _ in range(DECOYS)]
     items = [replace(item, name=f"{item.name}#{number}") for number, item in enumerate(items)]
     shadows, noise = rng.random() < 0.5, rng.choice([0, rng.uniform(1, 5)])
