@@ -13,7 +13,11 @@ from launch.actions import (
 )
 
 from graspnet_ros.bringup.actions import Stack, argument, common_arguments
+from graspnet_ros.nodes.running import ENVIRONMENT
 from graspnet_ros.resources import shipped
+
+DDS_PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE"
+"""The bridge needs the nodes' profile, or most of its pictures are lost."""
 
 
 def start(context: LaunchContext) -> list[Action]:
@@ -24,6 +28,7 @@ def start(context: LaunchContext) -> list[Action]:
     bridge = str(shipped("config/gazebo_bridge.yaml"))
     return [
         SetEnvironmentVariable("GZ_IP", os.environ.get("GZ_IP", "127.0.0.1")),
+        SetEnvironmentVariable(DDS_PROFILE, os.environ.get(DDS_PROFILE, ENVIRONMENT[DDS_PROFILE])),
         AppendEnvironmentVariable("GZ_SIM_SYSTEM_PLUGIN_PATH", plugins),
         ExecuteProcess(cmd=server, name="gazebo", output="screen", on_exit=Shutdown()),
         *[ExecuteProcess(cmd=["gz", "sim", "-g"], name="gazebo_window")] * (not headless),

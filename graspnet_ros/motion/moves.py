@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from graspnet_ros.arrays import Floats
-from graspnet_ros.errors import CollisionError, UnreachableError
+from graspnet_ros.errors import PlanningError, UnreachableError
 from graspnet_ros.geometry import transform
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.check import Checker
@@ -13,7 +13,7 @@ from graspnet_ros.motion.surroundings import Surroundings
 from graspnet_ros.motion.timing import Timer
 from graspnet_ros.motion.trajectory import Trajectory
 
-ROUNDINGS = (0.05, 0.002)
+ROUNDINGS = (0.05, 0.015, 0.002)
 """How far corners are cut, in radians: generously where the check allows it."""
 _HALF_TURN = transform(rpy=(0, 0, np.pi))
 
@@ -63,12 +63,12 @@ class Mover:
     ) -> Move:
         """Time a path and check the result: see `Checker.check` and `Timer.time`."""
         for rounding in ROUNDINGS:
-            trajectory = self._timer.time(path, rounding, pace)
             try:
+                trajectory = self._timer.time(path, rounding, pace)
                 if trajectory is not None:
                     self._checker.check(trajectory, path[0], around, lifting)
                 break
-            except CollisionError:
+            except PlanningError:  # a cut corner collides, or TOPP-RA fails on this very curve
                 if rounding == ROUNDINGS[-1]:
                     raise
         return Move(trajectory, path[-1])

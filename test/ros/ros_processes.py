@@ -33,12 +33,12 @@ def own_domain():
 class Process:
     """A command in a process group of its own. As a context manager, it leaves nothing running."""
 
-    def __init__(self, *command):
+    def __init__(self, *command, stdin=None):
         with ExitStack() as stack:
             self._log = stack.enter_context(tempfile.NamedTemporaryFile("r", errors="replace"))
             with Path(self._log.name).open("a") as output:
                 self.popen = subprocess.Popen(
-                    command, stdout=output, stderr=output, start_new_session=True
+                    command, stdin=stdin, stdout=output, stderr=output, start_new_session=True
                 )
             self._cleanup = stack.pop_all()
 

@@ -22,8 +22,16 @@ pytestmark = pytest.mark.fullros
 NAMES = {item.name for item in CATALOGUE}
 
 
+@contextmanager
 def launch(*words):
-    return Process("ros2", "launch", "graspnet_ros", *words)
+    """At a terminal: without one, launch passes on a Ctrl-C that its processes have had already."""
+    keyboard, terminal = os.openpty()
+    try:
+        with Process("ros2", "launch", "graspnet_ros", *words, stdin=terminal) as process:
+            yield process
+    finally:
+        os.close(keyboard)
+        os.close(terminal)
 
 
 @contextmanager
