@@ -9,20 +9,23 @@ import numpy as np
 from graspnet_ros.arrays import Floats
 from graspnet_ros.grasping.contacts import Pinches, find_pinches
 from graspnet_ros.grasping.jaw import Grasp, Jaw
-from graspnet_ros.grasping.room import distances, distances_to_outlines
+from graspnet_ros.grasping.room import distances, distances_to_outlines, prolongations
 from graspnet_ros.grasping.settling import Swing
 from graspnet_ros.grasping.shape import Shape, signed_area
 
 FRICTION_ANGLE = math.atan(0.4)
 """Half the friction cone, in radians, for a slippery object."""
-THINNEST = 0.45
+THINNEST = 0.6
 """Share of the object's girth under which a part is a shaft or a cord, and is left alone."""
-HANDLE = 0.6
+HANDLE = 0.8
 """A part that is this share of a finger's width is thick enough in any case."""
 LEVER = 3.0
 """How much further from the centre of mass than the nearest a grasp may be, in finger widths."""
-ROOM = 1.25
+ROOM = 1.6
 """Room beside a finger that is enough, in finger thicknesses."""
+UNSEEN = 4.0
+"""How far, in finger widths, a long neighbour may go on unseen: bare steel on a grey table."""
+UNSEEN_COST = 1.5
 OPENINGS = 6
 """Openings tried, from the tightest to one with enough room."""
 MOST_GRASPS = 32
@@ -76,7 +79,7 @@ def _unsteadiness(pinches: Pinches, jaw: Jaw) -> Floats:
     """A cost that is 0 for flat, parallel faces close on either side of the centre of mass."""
     lever = np.linalg.norm(pinches.center, axis=1) / jaw.finger_width
     slant = pinches.slant / FRICTION_ANGLE
-    return 0.4 * lever + slant**2 + 6 * pinches.hollow + pinches.width / jaw.opening
+    return 0.4 * lever + slant**2 + 6 * pinches.hollow + 2.5 * pinches.width / jaw.opening
 
 
 def _choose_openings(
@@ -100,6 +103,9 @@ def _choose_openings(
         distances_to_outlines(pinches, tall, palm, jaw.palm_width, enough, pitch),
     )
     cost = sum(4 * ((enough - room) / (enough - least)) ** 3 for room in rooms)
+    unseen = prolongations(neighbours, UNSEEN * jaw.finger_width, pitch)
+    aside = distances(pinches, unseen, np.zeros_like(outer), outer, jaw.finger_width, enough)
+    cost += UNSEEN_COST * (1 - aside / enough)
     cost = np.where(np.min(rooms, axis=0) >= least, cost, np.inf)
     best = np.arange(len(pinches)), cost.argmin(axis=1)
     return 2 * inner[best], cost[best]

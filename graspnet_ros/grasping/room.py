@@ -56,3 +56,19 @@ def distances_to_outlines(
     result = distances(pinches, np.vstack(edges), np.zeros_like(reach), reach, width, limit)
     result[covered] = 0
     return result
+
+
+def prolongations(outlines: Sequence[Floats], length: float, pitch: float) -> Floats:
+    """Points on the lines that continue each long outline's axis by `length`, at both ends."""
+    steps = np.arange(0, length, 2 * pitch)[:, None]
+    lines = [np.empty((0, 2))]
+    for outline in outlines:
+        edge = sample_edge(outline, 2 * pitch)
+        if len(edge) < 3:
+            continue
+        variances, directions = np.linalg.eigh(np.cov(edge.T))
+        if variances[1] > 3 * variances[0]:
+            for ahead in (directions[:, 1], -directions[:, 1]):
+                reach = edge @ ahead
+                lines.append(edge[reach > reach.max() - 2 * pitch].mean(axis=0) + steps * ahead)
+    return np.vstack(lines)

@@ -8,10 +8,11 @@ import numpy as np
 from graspnet_ros.arrays import Image
 from graspnet_ros.perception.background import EmptyTable
 from graspnet_ros.perception.contrast import Pixels
+from graspnet_ros.perception.halo import without_soft_shadows
 from graspnet_ros.perception.morphology import Flags, closed, doubled, filled, opened, shrink
 from graspnet_ros.perception.survey import survey
 from graspnet_ros.perception.tones import Plane, denoised, half_tones, morphed, sample
-from graspnet_ros.perception.unshading import without_hard_shadows, without_soft_shadows
+from graspnet_ros.perception.unshading import without_hard_shadows
 
 PLAIN = 0.6
 """A grey that is nearer to the table's brightness than this counts only close to an edge."""

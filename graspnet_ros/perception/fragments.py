@@ -14,6 +14,8 @@ FAINT_GAP = 25
 """The longest gap that is bridged over a trace of the object."""
 GLARE_GAP = 110
 """And over glare."""
+SLENDER, SHAFT_GAP = 6, 45
+"""A piece this narrow is the end of a shaft, if it is in line and no further off than this."""
 FAINT = 0.5
 """The mean strength that is a trace."""
 ALIGNED = 0.2
@@ -32,7 +34,8 @@ def join(foreground: Foreground) -> Flags:
     owners = np.repeat(np.arange(len(rims)), [len(rim) for rim in rims])
     centers = np.array([rim.mean(axis=0) for rim in rims])
     centred = [rim - center for rim, center in zip(rims, centers, strict=True)]
-    all_spreads, all_axes = np.linalg.eigh([rim.T @ rim for rim in centred])
+    all_spreads, all_axes = np.linalg.eigh([rim.T @ rim / len(rim) for rim in centred])
+    slender = all_spreads[:, 0] < (SLENDER / 2) ** 2
     for index, rim in enumerate(rims):
         spreads, (across, along) = all_spreads[index], all_axes[index].T
         if spreads[1] < ELONGATED * spreads[0]:
@@ -48,7 +51,10 @@ def join(foreground: Foreground) -> Flags:
             gaps[(gaps < 0) | (aside > 3 + 0.1 * gaps)] = np.inf
             if gaps.min(initial=np.inf) < GLARE_GAP:
                 ends = np.rint([tip, others[gaps.argmin()]]).astype(np.int32)
-                if _continues(ends, foreground):
+                other = owners[in_line[owners]][gaps.argmin()]
+                parallel = abs(all_axes[other][:, 1] @ along) > np.cos(ALIGNED)
+                shaft = slender[other] and parallel and gaps.min() < SHAFT_GAP
+                if shaft or _continues(ends, foreground):
                     cv2.line(mask.view(np.uint8), ends[0], ends[1], (1,), 3)
     return mask
 

@@ -16,6 +16,8 @@ SMALLEST = 180
 """Pixels of the smallest object, at the working size."""
 CLEAR = 1.3
 """A quarter as many must have this strength."""
+LINE, CLEAR_LINE = 7, 2.6
+"""And this strength if it is narrower on average: else it is a line of the table's pattern."""
 SHARP = 1.0
 """The least mean edge strength round an object: stains and glare fade out, objects do not."""
 SHARP_AT_BORDER = 1.8
@@ -37,8 +39,8 @@ def find_objects(foreground: Foreground, window: Window, hidden: Flags) -> Itera
         x, y, width, height = cv2.boundingRect(rim)
         box = np.s_[y : y + height, x : x + width]
         inside = cv2.fillPoly(np.zeros((height, width), np.uint8), [rim - (x, y)], (1,)) > 0
-        sharpness = _sharpness(rim, foreground.edges, window.depth)
-        if _is_object(foreground.strength[box][inside], window.depth[box][inside], sharpness):
+        strength, depth = foreground.strength[box][inside], window.depth[box][inside]
+        if _is_object(strength, depth, len(rim), _sharpness(rim, foreground.edges, window.depth)):
             whole = closed(np.pad(inside, NOTCH + 1), NOTCH)
             outline = trace(whole.view(np.uint8)) + np.subtract((x, y), NOTCH + 1)
             clipped = bool(blind[rim[:, 1], rim[:, 0]].any())
@@ -51,9 +53,10 @@ def _sharpness(rim: Labels, edges: Plane, depth: Plane) -> float:
     return float(np.minimum(edges[v // 2, u // 2], 4)[depth[v, u] > 1].sum() / max(1, len(u)))
 
 
-def _is_object(strength: Plane, depth: Plane, sharpness: float) -> bool:
+def _is_object(strength: Plane, depth: Plane, perimeter: int, sharpness: float) -> bool:
     """`strength` and `depth` are those of the piece's pixels."""
-    if np.count_nonzero(strength > CLEAR) <= SMALLEST / 4:
+    clear = CLEAR if 2 * len(strength) / perimeter > LINE else CLEAR_LINE
+    if np.count_nonzero(strength > clear) <= SMALLEST / 4:
         return False
     if depth.min() <= 1:
         return bool(depth.max() > DEPTH and sharpness > SHARP_AT_BORDER)

@@ -1,4 +1,4 @@
-"""Taking shadows, hard and soft, out of what differs from the lit table."""
+"""Taking hard shadows out of what differs from the lit table."""
 
 import cv2
 import numpy as np
@@ -12,36 +12,20 @@ from graspnet_ros.perception.morphology import (
     grow,
     halved,
     opened,
+    pieces,
     touching,
 )
-from graspnet_ros.perception.survey import LEVELS
-from graspnet_ros.perception.tones import Plane, morphed, sample, spread
+from graspnet_ros.perception.survey import LEVELS, POCKET
+from graspnet_ros.perception.tones import Plane, sample, spread
 
 CAST = 1.7
 """The tolerance of a small shadow's tone, as a multiple of the bare table's."""
 SEAM = 2
 """Pixels over which a hard shadow blends into the light."""
+SAME_TINT = 0.012
+"""How near to the table's the mean colour of a patch of light is."""
 REACH = 11
 """How far, at half size, a shadow may lie from the object that casts it."""
-
-# In units of strength, as `Comparison.strength` gives it.
-BOLD = 6.0
-"""Surely an object, and no soft shadow."""
-BOLD_SHARE = 0.1
-"""Of all that was found, the least that must be bold for a halo to be measured."""
-FAINTEST_HALO = 1.6
-HALO = 3.5
-"""A soft shadow is at most this many times as strong as its median beside the objects."""
-HALO_SHARE = 0.8
-"""And at most this share of the strongest thing near it."""
-BRIGHT = 1.5
-
-# In brightness.
-LINE = 0.12
-"""The depth of a thin dark line, such as the edge of chrome. No soft shadow has one."""
-RIDGE = 0.18
-"""The height of the strip of shaded table between two close objects."""
-DEEPEST_GAP = 1.0
 
 
 def without_hard_shadows(pixels: Pixels, lit: Comparison, area: Flags) -> tuple[Flags, Plane]:
@@ -50,11 +34,8 @@ def without_hard_shadows(pixels: Pixels, lit: Comparison, area: Flags) -> tuple[
     shade = _compare_with_shade(pixels, lit, area)
     if shade is None:
         return pixels.plane(contrast > 1), contrast
-    if table.shaded.any():  # steel in the shade can have the tone of the lit table
-        alike = pixels.plane((contrast < 1.3) & (shade.contrast > 1))
-        astray = alike & ~touching(alike, doubled(grow(table.lit | ~area, 1)))
-        deep = pixels.at(grow(table.shaded, 4) & ~grow(table.lit, 3))
-        contrast = np.where(deep & astray.take(pixels.where), shade.contrast, contrast)
+    if table.shaded.any():
+        contrast = _in_broad_shadow(pixels, lit, shade, area)
     found, shaded = pixels.plane(contrast > 1), doubled(table.shaded)
     shadow = opened(found & pixels.plane(shade.contrast < 1), 1)
     between = pixels.plane((shade.residual[0] > 0) & (lit.residual[0] < 0) & lit.grey)
@@ -84,21 +65,21 @@ def _compare_with_shade(pixels: Pixels, lit: Comparison, area: Flags) -> Compari
     return shade
 
 
-def without_soft_shadows(pixels: Pixels, lit: Comparison, found: Flags, strength: Plane) -> Flags:
-    """Under diffuse light every object has a dark halo. Its strength is measured, and cut off."""
-    bold = opened(found & pixels.plane(lit.strength(lit.contrast) > BOLD), 1)
-    if np.count_nonzero(bold) <= BOLD_SHARE * np.count_nonzero(found):
-        return found  # pale objects, beside which no halo can be measured
-    ring = grow(bold, 3) & ~grow(bold, 2)
-    grey = pixels.plane(lit.grey)
-    beside = sample(strength, ring) * sample(grey, ring)
-    halo = min(HALO * float(np.median(beside)), BOLD) if ring.any() else 0
-    if halo < FAINTEST_HALO:
-        return found
-    darker = lit.residual[0]
-    brightness = pixels.plane(darker)
-    stronger = strength > np.minimum(halo, HALO_SHARE * morphed(strength, cv2.MORPH_DILATE, 21))
-    line = morphed(brightness, cv2.MORPH_BLACKHAT, 7) > LINE
-    gap = morphed(brightness, cv2.MORPH_TOPHAT, 11) > RIDGE
-    gap &= pixels.plane(lit.grey & (darker < 0) & (darker > -DEEPEST_GAP))
-    return found & ~gap & (stronger | line | (brightness > BRIGHT * lit.unit))
+def _in_broad_shadow(pixels: Pixels, lit: Comparison, shade: Comparison, area: Flags) -> Plane:
+    """Contrast with the lit table. A patch of its tone in the shade is either light or steel.
+
+    It is light if it joins the lit table, or if its mean colour is just the table's.
+    """
+    table = pixels.survey
+    alike = (np.abs(lit.residual) < 1.3 * lit.tolerance + [[POCKET / 2], [0], [0]]).all(axis=0)
+    alike &= shade.contrast > 1
+    count, labels = pieces(pixels.plane(alike))
+    patch = labels.take(pixels.where)
+    sizes = np.bincount(patch, minlength=count)
+    tints = np.abs([np.bincount(patch, tint, count) for tint in lit.residual[1:]]).max(axis=0)
+    light = (sizes > 50) & (tints < SAME_TINT * sizes)
+    joined = np.bincount(patch, pixels.at(grow(table.lit | ~area, 1)), count) > 0
+    deep = alike & pixels.at(distance_to(table.shaded) < distance_to(table.lit) - 3)
+    return np.select(
+        [deep & light[patch], deep & ~joined[patch]], [np.float32(0), shade.contrast], lit.contrast
+    )

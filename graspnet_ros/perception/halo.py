@@ -1,0 +1,65 @@
+"""Soft shadows. Under diffuse light every object has a dark halo, which joins it to others."""
+
+import cv2
+import numpy as np
+
+from graspnet_ros.perception.contrast import Comparison, Pixels
+from graspnet_ros.perception.morphology import Flags, closed, contours, filled, grow, opened, shrink
+from graspnet_ros.perception.tones import Plane, morphed, sample
+
+# In units of strength, as `Comparison.strength` gives it.
+BOLD = 6.0
+"""Surely an object, and no soft shadow."""
+BOLD_SHARE = 0.1
+"""Of all that was found, the least that must be bold for a halo to be measured."""
+FAINTEST_HALO = 1.6
+HALO = 3.5
+"""A soft shadow is at most this many times as strong as its median beside the objects."""
+HALO_SHARE = 0.8
+"""And at most this share of the strongest thing near it."""
+BRIGHT = 1.5
+
+# In brightness.
+LINE = 0.12
+"""The depth of a thin dark line, such as the edge of chrome. No soft shadow has one."""
+RIDGE = 0.18
+"""The height of the strip of shaded table between two close objects."""
+DEEPEST_GAP = 1.0
+
+COMPACT = 0.8
+"""The share of its convex hull that one compact object fills."""
+KEPT = 0.6
+"""If less than this share of such a piece is left, it was a pale object and no halo."""
+
+
+def without_soft_shadows(pixels: Pixels, lit: Comparison, found: Flags, strength: Plane) -> Flags:
+    """Measure the halo beside the bold parts of what was `found`, and cut off as much."""
+    bold = opened(found & pixels.plane(lit.strength(lit.contrast) > BOLD), 1)
+    if np.count_nonzero(bold) <= BOLD_SHARE * np.count_nonzero(found):
+        return found  # pale objects, beside which no halo can be measured
+    ring = grow(bold, 3) & ~grow(bold, 2)
+    grey = pixels.plane(lit.grey)
+    beside = sample(strength, ring) * sample(grey, ring)
+    halo = min(HALO * float(np.median(beside)), BOLD) if ring.any() else 0
+    if halo < FAINTEST_HALO:
+        return found
+    darker = lit.residual[0]
+    brightness = pixels.plane(darker)
+    stronger = strength > np.minimum(halo, HALO_SHARE * morphed(strength, cv2.MORPH_DILATE, 21))
+    line = morphed(brightness, cv2.MORPH_BLACKHAT, 7) > LINE
+    gap = morphed(brightness, cv2.MORPH_TOPHAT, 11) > RIDGE
+    gap &= pixels.plane(lit.grey & (darker < 0) & (darker > -DEEPEST_GAP))
+    kept = found & ~gap & (stronger | line | (brightness > BRIGHT * lit.unit))
+    return kept | _pale_objects(closed(found, 1), filled(closed(kept, 1)))
+
+
+def _pale_objects(found: Flags, kept: Flags) -> Flags:
+    """The compact pieces of `found` of which only the print and the dark parts were `kept`."""
+    pale = np.zeros(found.shape, np.uint8)
+    for rim in contours(found):
+        area = cv2.contourArea(rim)
+        if area > max(100, COMPACT * cv2.contourArea(cv2.convexHull(rim))):
+            x, y, width, height = cv2.boundingRect(rim)
+            if np.count_nonzero((kept & found)[y : y + height, x : x + width]) < KEPT * area:
+                cv2.fillPoly(pale, [rim], (1,))
+    return shrink(pale.view(bool), 2)
