@@ -17,11 +17,11 @@ FRICTION_ANGLE = math.atan(0.4)
 """Half the friction cone, in radians, for a slippery object."""
 THINNEST = 0.6
 """Share of the object's girth under which a part is a shaft or a cord, and is left alone."""
-HANDLE = 0.8
+HANDLE = 0.72
 """A part that is this share of a finger's width is thick enough in any case."""
 LEVER = 3.0
 """How much further from the centre of mass than the nearest a grasp may be, in finger widths."""
-ROOM = 1.6
+ROOM = 1.8
 """Room beside a finger that is enough, in finger thicknesses."""
 UNSEEN = 4.0
 """How far, in finger widths, a long neighbour may go on unseen: bare steel on a grey table."""
@@ -50,7 +50,7 @@ def rank_grasps(
     swing = Swing(outline, neighbours, jaw, pitch)
     neighbours, tall = ([o - shape.center_of_mass for o in group] for group in (neighbours, tall))
     opening, crowding = _choose_openings(pinches, shape, neighbours, tall, jaw, pitch)
-    cost = _unsteadiness(pinches, jaw) + crowding
+    cost = _unsteadiness(pinches, shape, jaw) + crowding
     grasps = (
         Grasp(
             center=tuple((pinches.center[row] + shape.center_of_mass).tolist()),
@@ -75,11 +75,12 @@ def _holding(pinches: Pinches, shape: Shape, jaw: Jaw) -> Pinches:
     return pinches[lever < lever.min(initial=np.inf) + LEVER * jaw.finger_width]
 
 
-def _unsteadiness(pinches: Pinches, jaw: Jaw) -> Floats:
-    """A cost that is 0 for flat, parallel faces close on either side of the centre of mass."""
+def _unsteadiness(pinches: Pinches, shape: Shape, jaw: Jaw) -> Floats:
+    """Least for flat, parallel faces, close by the centre of mass and across the long axis."""
     lever = np.linalg.norm(pinches.center, axis=1) / jaw.finger_width
     slant = pinches.slant / FRICTION_ANGLE
-    return 0.4 * lever + slant**2 + 6 * pinches.hollow + 2.5 * pinches.width / jaw.opening
+    askew, width = np.sin(pinches.angle - shape.axis), pinches.width / jaw.opening
+    return 0.3 * lever + 0.7 * slant**2 + 0.5 * askew**2 + 6 * pinches.hollow + 3 * width
 
 
 def _choose_openings(

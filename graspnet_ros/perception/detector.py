@@ -32,7 +32,10 @@ class Detector:
             self._empty = EmptyTable(window.cut(background), halved(window.area))
 
     def detect(self, image: Image, ignore: Mask | None = None) -> list[Detection]:
-        """The objects in an RGB picture, largest first. `ignore` is where the arm is."""
+        """The objects in an RGB picture, largest first, but those that are clipped last.
+
+        `ignore` is where the arm is.
+        """
         _require_rgb(image)
         if self._background is not None:
             require_shape(self._background, "the background", image.shape)
@@ -46,7 +49,7 @@ class Detector:
             return []
         foreground = find_foreground(window.cut(image), visible, hidden, self._empty)
         found = find_objects(foreground, window, hidden)
-        return sorted(found, key=lambda detection: -detection.area)
+        return sorted(found, key=lambda detection: (detection.clipped, -detection.area))
 
     def _window_for(self, image: Image) -> Window:
         if self._window is None or self._window.shape != image.shape[:2]:

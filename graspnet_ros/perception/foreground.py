@@ -54,7 +54,7 @@ def find_foreground(
     plain = (lit.grey & (np.abs(lit.residual[0]) < PLAIN)) | (contrast < 2)
     found &= ~pixels.plane(plain & ~pixels.at(closed(table.edges > WEAK_EDGE, 2)))
     found &= doubled(area) | (strength > OUTSIDE)
-    found = without_soft_shadows(pixels, lit, found, strength)
+    found = without_soft_shadows(pixels, lit, found, strength, doubled(area))
     fringe = np.minimum(FRINGE * morphed(strength, cv2.MORPH_DILATE, 3), SURE)
     found &= shrink(found, 1) | (strength > fringe)
 

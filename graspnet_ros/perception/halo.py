@@ -32,10 +32,12 @@ KEPT = 0.6
 """If less than this share of such a piece is left, it was a pale object and no halo."""
 
 
-def without_soft_shadows(pixels: Pixels, lit: Comparison, found: Flags, strength: Plane) -> Flags:
-    """Measure the halo beside the bold parts of what was `found`, and cut off as much."""
-    bold = opened(found & pixels.plane(lit.strength(lit.contrast) > BOLD), 1)
-    if np.count_nonzero(bold) <= BOLD_SHARE * np.count_nonzero(found):
+def without_soft_shadows(
+    pixels: Pixels, lit: Comparison, found: Flags, strength: Plane, area: Flags
+) -> Flags:
+    """Measure the halo beside the bold parts of what was `found` in `area`, and cut it off."""
+    bold = opened(found & area & pixels.plane(lit.strength(lit.contrast) > BOLD), 1)
+    if np.count_nonzero(bold) <= BOLD_SHARE * np.count_nonzero(found & area):
         return found  # pale objects, beside which no halo can be measured
     ring = grow(bold, 3) & ~grow(bold, 2)
     grey = pixels.plane(lit.grey)

@@ -20,6 +20,8 @@ from graspnet_ros.perception.tones import Plane, sample, spread
 
 CAST = 1.7
 """The tolerance of a small shadow's tone, as a multiple of the bare table's."""
+CASTERS = 1.0
+"""The least area of objects for each of shadow. With less, the tone is a grey object's own."""
 SEAM = 2
 """Pixels over which a hard shadow blends into the light."""
 SAME_TINT = 0.012
@@ -54,7 +56,12 @@ def _compare_with_shade(pixels: Pixels, lit: Comparison, area: Flags) -> Compari
     if not table.shaded.any():
         found = pixels.plane(lit.contrast > 1) & doubled(area)
         tone = cast_tone(pixels, lit, found)
-        return None if tone is None else pixels.compare(tone, CAST * lit.tolerance)
+        if tone is None:
+            return None
+        shade = pixels.compare(tone, CAST * lit.tolerance)
+        shadow = found & pixels.plane(shade.contrast < 1)
+        casters = np.count_nonzero(opened(found & ~shadow, 2))
+        return shade if casters > CASTERS * np.count_nonzero(shadow) else None
     level = spread(table.tones, table.shaded, LEVELS)
     tone = np.median(sample(table.tones, table.shaded), axis=1, keepdims=True)
     near = pixels.at(cv2.blur(table.shaded.astype(np.float32), (33, 33)) > 0.01)
