@@ -2,6 +2,10 @@
 /**/controller_manager:
   ros__parameters:
     update_rate: 250
+    # The launch starts the gripper once the arm's controller runs: gz_ros2_control 1.2.7 crashes
+    # if it drives a mimic joint before the first step of physics.
+    hardware_components_initial_state:
+      unconfigured: [gripper]
     joint_state_broadcaster:
       type: joint_state_broadcaster/JointStateBroadcaster
     arm_controller:

@@ -20,7 +20,7 @@ def start(context: LaunchContext) -> list[Action]:
         if hardware == "mock":
             settings = ("--ros-args", "--params-file", str(stack.folder / "controllers.yaml"))
             actions += [stack.node("controller_manager", "ros2_control_node", *settings)]
-            actions += [stack.spawner()]
+            actions += [stack.controllers()]
             if not camera:
                 camera, background = str(stack.folder / "camera"), str(stack.folder / "empty.png")
         if camera:

@@ -33,7 +33,7 @@ def start(context: LaunchContext) -> list[Action]:
         ExecuteProcess(cmd=server, name="gazebo", output="screen", on_exit=Shutdown()),
         *[ExecuteProcess(cmd=["gz", "sim", "-g"], name="gazebo_window")] * (not headless),
         stack.node("ros_gz_bridge", "parameter_bridge", config_file=bridge),
-        stack.spawner(),
+        stack.controllers(),
         *stack.product(),
     ]
 

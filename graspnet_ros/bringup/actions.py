@@ -22,7 +22,6 @@ from graspnet_ros.motion.moveit_process import MISSING
 from graspnet_ros.resources import shipped
 
 PACKAGE = "graspnet_ros"
-CONTROLLERS = ("joint_state_broadcaster", "arm_controller", "gripper_controller")
 
 
 def argument(name: str, meaning: str, *values: str) -> DeclareLaunchArgument:
@@ -66,9 +65,14 @@ class Stack:
             raise GraspnetError(done.stderr.strip())
 
     def node(
-        self, package: str, executable: str, *arguments: str, vital: bool = True, **values: str
+        self,
+        package: str,
+        executable: str,
+        *arguments: str,
+        then: list[Action] | None = None,
+        **values: str,
     ) -> Node:
-        """A node on the launch's clock. If a vital one ends, so does the launch."""
+        """A node on the launch's clock. When it ends, so does the launch, unless `then` is given."""
         typed = {key: ParameterValue(value, value_type=str) for key, value in values.items()}
         return Node(
             package=package,
@@ -76,7 +80,7 @@ class Stack:
             arguments=list(arguments),
             parameters=[{"use_sim_time": self.simulated, **typed}],
             output="screen",
-            on_exit=Shutdown(reason=f"{executable} ended") if vital else None,
+            on_exit=Shutdown(reason=f"{executable} ended") if then is None else then or None,
         )
 
     def own(self, executable: str, **values: str) -> Node:
@@ -95,13 +99,19 @@ class Stack:
         ]
         if given["rviz"] == "true":
             view = str(shipped("config/cell.rviz"))
-            actions.append(self.node("rviz2", "rviz2", "-d", view, vital=False))
+            actions.append(self.node("rviz2", "rviz2", "-d", view, then=[]))
         return actions
 
-    def spawner(self) -> Node:
-        """Starts ros2_control's stock controllers."""
-        patience = ("--controller-manager-timeout", "120", "--switch-timeout", "60")
-        settings = ("--param-file", str(self.folder / "controllers.yaml"))
-        return self.node(
-            "controller_manager", "spawner", *CONTROLLERS, *settings, *patience, vital=False
+    def controllers(self) -> Node:
+        """Starts ros2_control's stock controllers and the gripper, one after another."""
+        wait = ("--controller-manager-timeout", "120")
+        settings = ("--param-file", str(self.folder / "controllers.yaml"), "--switch-timeout", "60")
+        steps = (
+            ("spawner", "arm_controller", *settings),
+            ("hardware_spawner", "gripper", "--activate"),
+            ("spawner", "joint_state_broadcaster", "gripper_controller", *settings),
         )
+        then: list[Action] = []
+        for step in reversed(steps):
+            then = [self.node("controller_manager", *step, *wait, then=then)]
+        return then[0]

@@ -28,11 +28,14 @@ def ros_description(cell: Cell, arm: ArmModel, hardware: str) -> str:
     robot.append(tag("link", name_=CAMERA_FRAME))
     robot.append(tag("joint", *mount, name_="camera_mount", type_="fixed"))
     if hardware in PLUGINS:
-        starts = dict(zip(arm.names, arm.home, strict=True))
-        starts |= dict.fromkeys(FINGER_JOINTS, cell.gripper.opening / 2)
-        joints = (_joint(name, start, name != right) for name, start in starts.items())
-        system = tag("hardware", plugin=PLUGINS[hardware])
-        robot.append(tag("ros2_control", system, *joints, name_="cell", type_="system"))
+        systems = {
+            "arm": dict(zip(arm.names, cell.arm.home, strict=True)),
+            "gripper": dict.fromkeys(FINGER_JOINTS, cell.gripper.opening / 2),
+        }
+        for system, starts in systems.items():
+            joints = (_joint(name, start, name != right) for name, start in starts.items())
+            driver = tag("hardware", plugin=PLUGINS[hardware])
+            robot.append(tag("ros2_control", driver, *joints, name_=system, type_="system"))
     return tostring(robot, encoding="unicode")
 
 

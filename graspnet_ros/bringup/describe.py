@@ -23,6 +23,9 @@ from graspnet_ros.sim.scenes import DIFFICULTIES, random_scene
 from graspnet_ros.sim.world import Scene
 
 GAZEBO_FRAME_RATE = 5.0
+SERVO_GAIN = 0.3
+"""The share of a joint's error that is made good in a cycle. The default of 0.1 cuts corners, and 1
+shakes the arm, as the controllers' clock comes unevenly over the bridge."""
 
 
 def describe(cell: Cell, hardware: str, kind: str, seed: int, folder: Path) -> None:
@@ -39,7 +42,7 @@ def describe(cell: Cell, hardware: str, kind: str, seed: int, folder: Path) -> N
             filename_="gz_ros2_control-system",
             name_="gz_ros2_control::GazeboSimROS2ControlPlugin",
             parameters=controllers,
-            position_proportional_gain=1.0,
+            position_proportional_gain=SERVO_GAIN,
         )
         stream = Stream(GAZEBO_FRAME_RATE, CAMERA_FRAME)
         write_world(cell, scene, folder, stream, [tag("gazebo", plugin)])

@@ -35,7 +35,7 @@ class Surroundings:
 
 def table_box(cell: Cell) -> Box:
     table, thickness = cell.table, 0.04
-    center = (np.mean(table.x), np.mean(table.y), table.height - thickness / 2)
+    center = np.r_[np.mean(table.corners, axis=0), table.height - thickness / 2]
     return Box("table", np.array([np.ptp(table.x), np.ptp(table.y), thickness]), transform(center))
 
 

@@ -16,6 +16,9 @@ from graspnet_ros.sim.gazebo_things import GRIPPY
 from graspnet_ros.sim.gazebo_xml import tag
 
 CONTACT_TOPIC = "/contacts"
+SPEED_MARGIN = 3
+"""On the arm's speed limits: in DART, a joint that reaches its limit no longer slows down. It is
+the trajectory check that keeps the arm to its rated speeds."""
 
 
 def gazebo_description(cell: Cell, extra: Iterable[Element] = (), contacts: bool = False) -> str:
@@ -27,6 +30,8 @@ def gazebo_description(cell: Cell, extra: Iterable[Element] = (), contacts: bool
     for colour in robot.iter("color"):
         *rgb, alpha = map(float, colour.attrib["rgba"].split())
         colour.attrib.update(tag("color", rgba_=[*linear(rgb), alpha]).attrib)
+    for limit in robot.findall("joint[@type='revolute']/limit"):
+        limit.set("velocity", str(SPEED_MARGIN * float(limit.attrib["velocity"])))
     adapt_fingers(robot, cell.gripper)
     for body in robot.findall("link[collision]"):
         name = body.attrib["name"]
