@@ -41,10 +41,10 @@ def _patch(pictures: Tensor, along: tuple[float, float], across: tuple[float, fl
 def _cast_shadow(pictures: Tensor) -> Tensor:
     """1 in the dark and 0 in the light, on the two sides of a sharp edge that may miss the crop."""
     count, _, rows, columns = pictures.shape
-    offset, slant = _uniform(-0.7, 0.7, count, 1, 1, 1), 0.2 * torch.randn(count, 1, 1, 1)
-    edge = offset + slant * torch.linspace(-0.5, 0.5, rows)[:, None]
-    side = 20 * torch.randn(count, 1, 1, 1).sign()
-    return ((torch.linspace(-0.5, 0.5, columns) - edge) * side).clamp_(0, 1)
+    each = (count, 1, 1, 1)
+    angle = 0.6 * torch.randn(each) + math.pi * torch.randint(2, each)  # mostly across the object
+    u, v = torch.linspace(-0.5, 0.5, columns), torch.linspace(-0.5, 0.5, rows)[:, None]
+    return (20 * (u * angle.cos() + v * angle.sin() + _uniform(-0.4, 0.7, *each))).clamp_(0, 1)
 
 
 def _relight(pictures: Tensor) -> Tensor:
@@ -52,7 +52,7 @@ def _relight(pictures: Tensor) -> Tensor:
     count = len(pictures)
     each = (count, 1, 1, 1)
     shade = _patch(pictures, (0.2, 1.5), (0.2, 1.0)) * _uniform(-0.3, 0.3, *each)
-    shade -= _cast_shadow(pictures) * _uniform(0.15, 0.55, *each) * _sometimes(0.2, count)
+    shade -= _cast_shadow(pictures) * _uniform(0.15, 0.55, *each) * _sometimes(0.3, count)
     exposure = torch.exp(_uniform(-0.35, 0.3, *each) + 0.05 * torch.randn(count, 3, 1, 1))
     glint = _patch(pictures, (0.08, 1.5), (0.04, 0.2)) * _uniform(0, 0.6, *each)
     lit = pictures * (1 + shade) * exposure + glint * _sometimes(0.3, count)

@@ -46,8 +46,9 @@ class Dataset:
         return len(self.targets)
 
     def select(self, rows: NDArray[np.int64] | NDArray[np.bool_]) -> "Dataset":
-        columns = (self.images, self.sizes, self.targets, self.groups)
-        return Dataset(self.labels, *(column[rows] for column in columns))
+        return Dataset(
+            self.labels, self.images[rows], self.sizes[rows], self.targets[rows], self.groups[rows]
+        )
 
     def split(self, share: float) -> tuple["Dataset", "Dataset"]:
         """The rest, and the last `share` of the groups (one at least)."""

@@ -26,7 +26,7 @@ class DBN(Network):
     side = SIDE
 
     def __init__(self, classes: int, hidden: Sequence[int] = HIDDEN_UNITS) -> None:
-        super().__init__(hidden=list(hidden))
+        super().__init__(classes, hidden=list(hidden))
         if not 0 < len(hidden) <= MOST_LAYERS or min(hidden) < 1:
             raise ValueError(f"a DBN has 1 to {MOST_LAYERS} hidden layers, none of them empty")
         self.rbms = nn.Sequential(*(RBM(*pair) for pair in pairwise([VISIBLE_UNITS, *hidden])))

@@ -12,7 +12,7 @@ SIZE_RANGE = (0.006, 0.24)
 """Metres."""
 VISIBLE_UNITS = SIDE**2 + 2 * (SIDE // 2) ** 2 + 2 * SIZE_UNITS
 
-_STEPS = torch.linspace(*map(math.log, SIZE_RANGE), SIZE_UNITS)
+_STEPS = torch.linspace(math.log(SIZE_RANGE[0]), math.log(SIZE_RANGE[1]), SIZE_UNITS)
 _SHARPNESS = 3 / float(_STEPS[1] - _STEPS[0])
 
 

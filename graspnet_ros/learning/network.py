@@ -17,8 +17,9 @@ class Network(nn.Module, ABC):
     """Of the square pictures that it takes, in pixels."""
     output: nn.Linear
 
-    def __init__(self, **settings: object) -> None:
+    def __init__(self, classes: int, **settings: object) -> None:
         super().__init__()
+        self.classes = classes
         self.settings = settings
 
     @abstractmethod

@@ -16,7 +16,7 @@ from graspnet_ros.sim.items import Colour, Item, Part, ball, disc, rod, slab
 
 def decoy(rng: np.random.Generator, taught: Sequence[Item]) -> Item:
     """Nameless: a taught object with one thing clearly changed, or an invention in its colours."""
-    model = taught[rng.integers(len(taught))]
+    model = taught[int(rng.integers(len(taught)))]
     own = [part.colour for part in model.parts]
     palette = [own[rng.integers(len(own))] if rng.random() < 0.6 else _colour(rng) for _ in "abc"]
     if rng.random() < 0.5:

@@ -36,13 +36,16 @@ def _heading(rng: np.random.Generator) -> np.ndarray:
 
 def imperfect(mask: Mask, rng: np.random.Generator) -> Mask:
     """Still the whole object, but ragged, too fat or thin, with some shadow or less shaft."""
-    if rng.random() < 0.3:
+    if rng.random() < 0.45:
         depth = cv2.distanceTransform(mask, cv2.DIST_L2, 3)
         radius = float(depth.max())
-        if rng.random() < 0.5:
+        if rng.random() < 0.4:
             mask = _without_thin_parts(mask, depth, rng)
         if rng.random() < 0.6:
             shadow = _heading(rng) * min(MARGIN - 4, radius * rng.uniform(0.1, 0.7))
+            if rng.random() < 0.4:  # past an end, a shadow is longer than beside the object
+                axis = np.linalg.eigh(np.cov(np.argwhere(mask).T))[1][:, 1]
+                shadow = axis * np.clip(radius * rng.uniform(-1, 1), 2 - MARGIN, MARGIN - 2)
             mask = mask | _shifted(mask, shadow / 2) | _shifted(mask, shadow)
     soft = cv2.GaussianBlur(mask.astype(np.float32), (7, 7), rng.uniform(0.6, 1.5))
     level = _ripple(mask.shape, rng.uniform(3, 14), rng) * 0.25 * rng.random() ** 2

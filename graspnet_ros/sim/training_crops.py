@@ -74,7 +74,7 @@ def _render(cell: Cell, taught: Sequence[Item], seed: int, numbers: range) -> li
                 if cv2.countNonZero(mask) >= _LEAST_AREA:
                     views.append((picture, Detection.from_mask(mask), target))
             for picture, found, target in views:
-                size = np.float32([found.length, found.width]) * np.float32(camera.scale)
+                size = np.array([found.length, found.width], np.float32) * camera.scale
                 rows.append((crop(picture, found), size, target, number))
     return rows
 

@@ -24,7 +24,7 @@ def training_scene(cell: Cell, taught: Sequence[Item], rng: np.random.Generator)
     items = [_refinished(item, rng) for item in taught for _ in range(COPIES[item.rolls])]
     items += [decoy(rng, taught) for _ in range(DECOYS)]
     items = [replace(item, name=f"{item.name}#{number}") for number, item in enumerate(items)]
-    shadows, noise = rng.random() < 0.5, rng.choice([0, rng.uniform(1, 5)])
+    shadows, noise = rng.random() < 0.7, rng.choice([0, rng.uniform(1, 5)])
     lighting, earlier = (random_lighting(rng, shadows) for _ in range(2))
     surface = random_surface(rng, textured=rng.random() < 0.5)
     return Scene(_crowd(cell, items, rng), surface, lighting, earlier, noise)
