@@ -36,7 +36,7 @@ def labelled_photos(archive: Path, step: int = 1) -> Iterator[tuple[Image, Float
 def matches(grasp: Grasp, rectangles: Floats) -> bool:
     """Whether the grasp, as a rectangle half as high as its opening, matches a labelled one."""
     corners = np.array([[-2, -1], [2, -1], [2, 1], [-2, 1]]) * grasp.opening / 4
-    ours = (corners @ axes(grasp.angle) + grasp.center).astype(np.float32)
+    ours = (corners @ axes(grasp.angle) + grasp.center + 0.5).astype(np.float32)
     for theirs in rectangles.astype(np.float32):
         du, dv = theirs[1] - theirs[0]  # the first side lies along the closing direction
         if abs(math.remainder(math.atan2(dv, du) - grasp.angle, math.pi)) < ANGLE:

@@ -20,6 +20,7 @@ from graspnet_ros.perception.detection import Detection
 from graspnet_ros.perception.detector import Detector
 from graspnet_ros.perception.drawing import draw_area, draw_grasp, draw_object
 from graspnet_ros.perception.images import read_image
+from graspnet_ros.perception.window import require_shape
 
 
 @dataclass(frozen=True)
@@ -29,13 +30,13 @@ class Finding:
     grasp: Grasp | None
 
     def record(self) -> dict[str, object]:
+        """Positions count from the picture's corner, not from its first pixel's centre."""
         grasp = self.grasp and {
-            "center": [round(value, 1) for value in self.grasp.center],
+            "center": [round(value + 0.5, 1) for value in self.grasp.center],
             "angle": round(self.grasp.angle, 4),
             "width": round(self.grasp.opening, 1),
         }
         return {
-            # Files count from the picture's corner, and `Detection` from its first pixel's centre.
             "box": [round(edge + 0.5, 1) for edge in self.detection.box],
             "label": self.naming.label,
             "score": round(self.naming.score, 4),
@@ -69,7 +70,11 @@ def run(args: argparse.Namespace) -> None:
     if args.scale is not None and not 0.001 <= args.scale <= 100:
         raise GraspnetError("--scale must be from 0.001 to 100 millimetres a pixel")
     area = args.area and tuple(args.area)
-    detector = Detector(args.background and read_image(args.background), area)
+    background = None
+    if args.background:  # a wrong size comes first, or the area would get the blame
+        background = read_image(args.background)
+        require_shape(background, "the background", read_image(args.images[0]).shape)
+    detector = Detector(background, area)
     grasper = PhotoGrasper(load_cell(args.cell), args.scale and args.scale / 1000)
     recognizer = Recognizer(args.model)
     taken = {Path(name).resolve() for name in (*args.images, args.background) if name}

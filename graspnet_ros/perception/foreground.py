@@ -9,7 +9,7 @@ from graspnet_ros.arrays import Image
 from graspnet_ros.perception.background import EmptyTable
 from graspnet_ros.perception.contrast import Pixels
 from graspnet_ros.perception.halo import without_soft_shadows
-from graspnet_ros.perception.morphology import Flags, closed, doubled, filled, opened, shrink
+from graspnet_ros.perception.morphology import Flags, closed, doubled, filled, grow, opened, shrink
 from graspnet_ros.perception.survey import survey
 from graspnet_ros.perception.tones import Plane, denoised, half_tones, morphed, sample
 from graspnet_ros.perception.unshading import without_hard_shadows
@@ -25,6 +25,8 @@ FRINGE = 0.35
 """An outermost pixel with less than this share of its neighbour's strength is mostly table."""
 SURE = 10.0
 """But a pixel of this strength always counts."""
+RULING, RULED = 4.0, 600
+"""A table is ruled if it has faint lines, under this strength, of so many pixels."""
 GLARE = 0.3
 """How much brighter than its median the table is where it glares."""
 
@@ -55,9 +57,20 @@ def find_foreground(
     found &= ~pixels.plane(plain & ~pixels.at(closed(table.edges > WEAK_EDGE, 2)))
     found &= doubled(area) | (strength > OUTSIDE)
     found = without_soft_shadows(pixels, lit, found, strength, doubled(area))
+    if empty is None:
+        found = _without_ruling(found, strength)
     fringe = np.minimum(FRINGE * morphed(strength, cv2.MORPH_DILATE, 3), SURE)
     found &= shrink(found, 1) | (strength > fringe)
 
     mask = opened(filled(closed(found, 1)), 1) | (found & (strength > THIN))
     glare = table.level[0] > np.median(sample(table.level[0], area)) + GLARE
     return Foreground(mask & ~hidden, strength, table.edges, glare)
+
+
+def _without_ruling(found: Flags, strength: Plane) -> Flags:
+    """On a ruled or scratched table, a thin part must be stronger than the table's own lines."""
+    bodies = grow(opened(closed(found, 1), 2), 1)
+    lines = found & ~grow(bodies, 3) & (strength < RULING)
+    if np.count_nonzero(lines) < RULED:
+        return found
+    return found & (bodies | (strength > 1.2 * np.quantile(sample(strength, lines), 0.95)))

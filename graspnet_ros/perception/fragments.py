@@ -61,7 +61,8 @@ def join(foreground: Foreground) -> Flags:
 
 def _continues(ends: Labels, foreground: Foreground) -> bool:
     """Whether the line between two pixels may lie on an object."""
-    path = np.linspace(*ends, int(np.linalg.norm(ends[1] - ends[0])) + 2).round().astype(int)
+    start, stop = ends
+    path = np.linspace(start, stop, int(np.linalg.norm(stop - start)) + 2).round().astype(int)
     u, v = path[~foreground.mask[path[:, 1], path[:, 0]]].T
     return bool(
         len(u) <= CRACK

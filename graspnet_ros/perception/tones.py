@@ -81,8 +81,8 @@ def spread(tones: Tones, known: Flags, levels: int) -> Tones:
     pyramid = [sums]
     while max(pyramid[-1].shape[:2]) > 1:
         pyramid.append(cv2.pyrDown(pyramid[-1]))
-    guess = pyramid[-1] / max(float(pyramid[-1][0, 0, 3]), 1e-12)
+    guess = np.asarray(pyramid[-1] / max(float(pyramid[-1][0, 0, 3]), 1e-12), np.float32)
     for level in pyramid[:-1][levels:][::-1]:
-        guess = level + _FAINT * cv2.resize(guess, level.shape[1::-1])
+        guess = np.asarray(level + _FAINT * cv2.resize(guess, level.shape[1::-1]), np.float32)
         guess /= guess[..., 3:].copy()
-    return resized(np.stack(cv2.split(guess)[:3]), known.shape)
+    return resized(guess.transpose(2, 0, 1)[:3].copy(), known.shape)
