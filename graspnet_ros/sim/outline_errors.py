@@ -67,7 +67,8 @@ def camouflaged(picture: Image, mask: Mask, rng: np.random.Generator) -> Mask:
     seen = cv2.medianBlur(mask & (contrast > floor), 3)
     contours, _ = cv2.findContours(seen, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     largest = sorted(contours, key=cv2.contourArea)[-1:]
-    piece = np.asarray(cv2.drawContours(np.zeros_like(mask), largest, -1, (1,), cv2.FILLED))
+    piece = np.zeros_like(mask)
+    cv2.drawContours(piece, largest, -1, (1,), cv2.FILLED)
     return piece if piece.sum() > 0.75 * mask.sum() else mask
 
 

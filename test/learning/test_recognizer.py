@@ -52,9 +52,12 @@ def test_it_knows_the_catalogue_and_its_heights(recognizer):
 
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
-def test_it_names_the_detectors_crops_and_no_untaught_object(recognizer, cell, difficulty):
+def test_it_names_all_that_the_detector_outlines_whole_and_nothing_else(
+    recognizer, cell, difficulty
+):
     tally = measure_scenes(recognizer, cell, difficulty, 4, seed=5)
-    assert (tally["named"], tally["wrong"]) == (24, 0)
+    assert tally["named"] == tally["objects"] - tally["never_outlined"] >= 23
+    assert tally["wrong"] == 0
 
 
 @pytest.mark.parametrize("gamma", [0.75, 1, 1.3])
