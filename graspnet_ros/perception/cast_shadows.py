@@ -4,13 +4,15 @@ import cv2
 import numpy as np
 
 from graspnet_ros.perception.contrast import Comparison, Pixels
-from graspnet_ros.perception.morphology import Flags, closed, opened, shrink
+from graspnet_ros.perception.morphology import Flags, closed, grow, halved, opened, shrink
 from graspnet_ros.perception.shadows import BORDER, FAINTEST
 from graspnet_ros.perception.table import DEEPEST_SHADOW
 from graspnet_ros.perception.tones import Tones, morphed
 
 TINT = 0.07
 """How far a shadow's colour may be from the table's."""
+STOUT = 3
+"""Half-size radius of the thinnest part that counts: the dark side of a shaft proves nothing."""
 FLAT = 1.0
 """In tolerances, how much darker a shadow may grow from one pixel to the next."""
 SHARE = 0.05
@@ -27,7 +29,8 @@ def cast_tone(pixels: Pixels, lit: Comparison, found: Flags) -> Tones | None:
     tones, where, tolerance = pixels.tones, pixels.where, lit.tolerance
     body = opened(closed(found, 1), 1)
     inner = shrink(body, 1)
-    ring = np.flatnonzero((inner & ~shrink(inner, 1)).take(where))
+    stout = grow(opened(halved(body), STOUT), 1)
+    ring = np.flatnonzero((inner & ~shrink(inner, 1)).take(where) & pixels.at(stout))
     darker, *tints = lit.residual.take(ring, axis=1)
     grey = (np.abs(tints) < TINT + tolerance[1:] / 2).all(axis=0)
     darkest_near = morphed(pixels.plane(lit.residual[0]), cv2.MORPH_ERODE, 3).take(where[ring])

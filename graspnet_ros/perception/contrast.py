@@ -15,6 +15,8 @@ SIGMAS = 3.5
 FAINTEST = 0.035
 """And at least this much in brightness."""
 FAINTEST_COLOUR = 0.025
+CLEAN = 0.006
+"""With less noise than this, a picture has no compression artefacts, and less counts."""
 MOST_DOUBT = 0.1
 """Grain is no stronger than this; more is a shadow in the picture of the empty table."""
 GREY = 0.1
@@ -70,6 +72,7 @@ class Pixels:
         some = Pixels(self._image, some_of(doubled(bare)), self.survey)
         noise = deviation(some.tones - some.at(level))
         faintest = np.array([FAINTEST, FAINTEST_COLOUR, FAINTEST_COLOUR], np.float32)
+        faintest *= np.clip(noise[0] / CLEAN, 0.4, 1)
         return np.maximum(SIGMAS * noise, faintest)[:, None]
 
     def compare(self, level: Tones, tolerance: Tones) -> Comparison:
