@@ -3,7 +3,7 @@
 import argparse
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import PIL.Image
@@ -21,6 +21,9 @@ from graspnet_ros.perception.detector import Detector
 from graspnet_ros.perception.drawing import draw_area, draw_grasp, draw_object
 from graspnet_ros.perception.images import read_image
 from graspnet_ros.perception.window import require_shape
+
+SURE = 0.95
+"""The score that a name needs when the scale is a guess, and so size proves little."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,8 @@ def run(args: argparse.Namespace) -> None:
             [crop(image, each) for each in objects],
             [(each.length * scale, each.width * scale) for each in objects],
         )
+        if args.scale is None:
+            namings = [n if n.score >= SURE else replace(n, label=None) for n in namings]
         findings = [
             Finding(each, naming, grasper.best(image, each, objects))
             for each, naming in zip(objects, namings, strict=True)

@@ -32,7 +32,7 @@ def bar(image, center, size, degrees=0, colour=RED):
 def test_a_bar_is_measured_anywhere_on_any_table(grey, u, v, degrees):
     (found,) = Detector().detect(noisy(bar(table(grey), (u, v), (100, 24), degrees)))
     assert found.center == pytest.approx((u, v), abs=1)
-    assert (found.length, found.width) == pytest.approx((100, 24), abs=3.5)
+    assert (found.length, found.width) == pytest.approx((100, 24), abs=4)  # 2 px a side
     assert abs(np.sin(found.angle - np.radians(degrees))) < 0.03
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -35,6 +36,14 @@ def test_tools_are_found_on_both_benches(capsys):
 @needs_data
 def test_top_grasps_match_labelled_ones(capsys):
     assert bench(capsys, "grasp", 12)[0]["accuracy"] >= 0.8
+
+
+@needs_data
+def test_untaught_tools_get_no_name(capsys):
+    photos = sorted(Path(DATA).glob("tool-benches/*/images/*.jpg"))[::25]
+    assert main(["detect", "--json", *map(str, photos)]) == 0
+    lines = map(json.loads, capsys.readouterr().out.splitlines())
+    assert {found["label"] for line in lines for found in line["objects"]} == {None}
 
 
 @pytest.mark.parametrize("name", ["detect", "grasp"])
