@@ -1,6 +1,5 @@
 """What all tests share: the shipped cell, and the rules for tests that need more than pip."""
 
-import importlib.util
 import os
 import shutil
 
@@ -27,8 +26,7 @@ def pytest_addoption(parser):
 
 
 def pytest_runtest_setup(item):
-    full = shutil.which("ros2") and importlib.util.find_spec("launch")
-    if item.get_closest_marker("fullros") and not full:
+    if item.get_closest_marker("fullros") and not shutil.which("ros2"):
         pytest.skip("needs a full ROS 2 Jazzy: source it, then `make ros-test`")
 
 

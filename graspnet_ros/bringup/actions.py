@@ -72,7 +72,7 @@ class Stack:
         then: list[Action] | None = None,
         **values: str,
     ) -> Node:
-        """A node on the launch's clock. When it ends, so does the launch, unless `then` is given."""
+        """A node on the launch's clock. Its end ends the launch, unless `then` is given."""
         typed = {key: ParameterValue(value, value_type=str) for key, value in values.items()}
         return Node(
             package=package,
@@ -84,7 +84,7 @@ class Stack:
         )
 
     def own(self, executable: str, **values: str) -> Node:
-        return self.node(PACKAGE, executable, cell=self.given["cell"], **values)
+        return self.node(PACKAGE, executable, then=None, cell=self.given["cell"], **values)
 
     def product(self, background: str = "", speed: str = "1") -> list[Action]:
         """All that is the same on any hardware."""

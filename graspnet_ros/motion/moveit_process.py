@@ -38,8 +38,8 @@ class MoveItProcess:
         self._lines = self._socket.makefile("rb")
         with theirs, self._log.open("wb") as log:
             self._process = subprocess.Popen(
-                [python, "-P", Path(__file__).with_name("moveit_worker.py"), file],
-                stdin=theirs,
+                (python, "-P", Path(__file__).with_name("moveit_worker.py"), file),
+                stdin=theirs.fileno(),
                 stdout=log,
                 stderr=log,
                 env=os.environ | apart,

@@ -22,7 +22,7 @@ class CameraModel:
         self.focal = np.array(spec.focal)
         self.principal_point = np.array(spec.principal_point)
         self.base_T_camera = transform(spec.position, spec.rpy)
-        self._camera_T_base = np.linalg.inv(self.base_T_camera)
+        self._camera_T_base: Floats = np.linalg.inv(self.base_T_camera).astype(float)
         self._table = cell.table.height
         area = cell.work_area
         prism = [(*xy, self._table + z) for xy in area.corners for z in (0, area.tallest)]
