@@ -15,7 +15,7 @@ from graspnet_ros.grasping.shape import Shape, signed_area
 
 FRICTION_ANGLE = math.atan(0.4)
 """Half the friction cone, in radians, for a slippery object."""
-THINNEST = 0.6
+THINNEST = 0.7
 """Share of the object's girth under which a part is a shaft or a cord, and is left alone."""
 HANDLE = 0.72
 """A part that is this share of a finger's width is thick enough in any case."""
@@ -68,7 +68,8 @@ def rank_grasps(
 def _holding(pinches: Pinches, shape: Shape, jaw: Jaw) -> Pinches:
     """Those within the friction cone, on the body of the object and near its centre of mass."""
     pinches = pinches[(pinches.slant < FRICTION_ANGLE) & (pinches.hollow < 1 / 6)]
-    on_body = pinches.width > min(THINNEST * shape.girth, HANDLE * jaw.finger_width)
+    thickness = pinches.width - pinches.hollow * jaw.finger_width  # a slanted shaft is no handle
+    on_body = thickness > min(THINNEST * shape.girth, HANDLE * jaw.finger_width)
     if on_body.any():  # otherwise the body is too wide, and a handle is all there is
         pinches = pinches[on_body]
     lever = np.linalg.norm(pinches.center, axis=1)

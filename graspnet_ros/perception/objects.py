@@ -26,6 +26,8 @@ BOLD = 6.0
 """A piece with enough of this strength is an object, however soft its outline."""
 DEPTH = 14
 """How many pixels something must reach into the work area from outside."""
+DEEP = 70
+"""What reaches this far in, like a hand, is not the table's edge."""
 NOTCH = 3
 """Radius of the widest notch in an outline that is smoothed over."""
 
@@ -58,6 +60,6 @@ def _is_object(strength: Plane, depth: Plane, perimeter: int, sharpness: float) 
     clear = CLEAR if 2 * len(strength) / perimeter > LINE else CLEAR_LINE
     if np.count_nonzero(strength > clear) <= SMALLEST / 4:
         return False
-    if depth.min() <= 1:
+    if depth.min() <= 1 and depth.max() < DEEP:
         return bool(depth.max() > DEPTH and sharpness > SHARP_AT_BORDER)
     return bool(sharpness > SHARP or np.count_nonzero(strength > BOLD) > SMALLEST / 2)
