@@ -1,11 +1,11 @@
 """The pick benchmark: single requests in fresh scenes, and whole tables against the clock."""
 
-import multiprocessing
-import multiprocessing.util
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -16,6 +16,7 @@ from graspnet_ros.cell import Cell
 from graspnet_ros.sim.catalogue import CATALOGUE
 from graspnet_ros.sim.embedded import EmbeddedCell
 from graspnet_ros.sim.scenes import DIFFICULTIES, random_scene
+from graspnet_ros.workers import workers
 
 TRIALS_PER_TABLE = 25
 """One whole table is cleared for every so many trials."""
@@ -51,26 +52,28 @@ def run_job(embedded: EmbeddedCell, setup: Setup, job: Job) -> list[Verdict]:
     return [referee.judge(name) for name in (names if job.whole_table else names[:1])]
 
 
-_cells: list[EmbeddedCell] = []
+@contextmanager
+def _start(setup: Setup, urdf: bytes) -> Iterator[Callable[[Job], list[Verdict]]]:
+    """A worker keeps one cell. It may be on another machine, so the arm's file comes along."""
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    with tempfile.TemporaryDirectory(prefix="graspnet-arm-") as folder:
+        arm = setup.cell.arm
+        if not (arm.urdf.is_file() and arm.urdf.read_bytes() == urdf):
+            arm = arm.model_copy(update={"urdf": Path(folder, arm.urdf.name)})
+            arm.urdf.write_bytes(urdf)
+        cell = setup.cell.model_copy(update={"arm": arm})
+        with closing(EmbeddedCell(cell, setup.sim, setup.planner)) as embedded:
+            yield partial(run_job, embedded, setup)
 
 
-def _work(setup: Setup, job: Job) -> list[Verdict]:
-    """Runs in a worker process, which keeps one cell and closes it as it exits."""
-    if not _cells:
-        torch.set_num_threads(1)
-        cv2.setNumThreads(1)
-        _cells.append(EmbeddedCell(setup.cell, setup.sim, setup.planner))
-        multiprocessing.util.Finalize(None, _cells[0].close, exitpriority=0)
-    return run_job(_cells[0], setup, job)
-
-
-def run_jobs(setup: Setup, todo: Sequence[Job], workers: int) -> Iterator[list[Verdict]]:
-    """Each job's verdicts, in order."""
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
-    try:
-        yield from pool.map(partial(_work, setup), todo)
-    finally:
-        pool.shutdown(cancel_futures=True)
+def run_jobs(
+    setup: Setup, todo: Sequence[Job], count: int, scheduler: str | None = None
+) -> Iterator[list[Verdict]]:
+    """Each job's verdicts, in order, from `count` local processes or from a Dask cluster."""
+    start = partial(_start, setup, setup.cell.arm.urdf.read_bytes())
+    with workers(start, count, scheduler) as spread:
+        yield from spread(todo)
 
 
 def summarise(todo: Sequence[Job], verdicts: Sequence[list[Verdict]]) -> dict[str, float]:
