@@ -33,6 +33,8 @@ setup(
         *((f"{SHARE}/{name}", sorted(map(str, Path(name).glob("*.*")))) for name in FOLDERS),
     ],
     install_requires=[
+        "deap>=1.4",
+        "distributed>=2024.8",
         "eaik>=1.2",
         "mujoco>=4.2",
         "numpy>=1.26",
