@@ -7,6 +7,7 @@ import pickle
 import signal
 import sys
 import threading
+import traceback
 import warnings
 import weakref
 from collections.abc import Callable, Iterator, Sequence
@@ -52,14 +53,20 @@ class _Station:
         return _Station, (self.start,)
 
     def do(self, job: bytes) -> bytes:
+        """An error is returned too: Dask would keep its traceback, and so this station, alive."""
         try:
             if self._do is None:
                 self._do = self.stack.enter_context(pickle.loads(self.start)())
             return pickle.dumps(self._do(pickle.loads(job)))
-        except BaseException:  # its state is unknown, and the traceback may keep it alive
-            self._do = None
-            self.stack.close()
-            raise
+        except Exception as error:
+            error.add_note(f"On the worker:\n{traceback.format_exc()}")
+            return pickle.dumps(error)
+
+
+def _unpack(reply: bytes) -> Any:
+    if isinstance(result := pickle.loads(reply), Exception):
+        raise result
+    return result
 
 
 @contextmanager
@@ -100,7 +107,7 @@ def _on_cores(start: Start[Job, Result], count: int) -> Iterator[Spread[Job, Res
     station = _Station(pickle.dumps(start))
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _move_in, (station,))
     try:
-        yield lambda jobs: map(pickle.loads, pool.map(_do_locally, map(pickle.dumps, jobs)))
+        yield lambda jobs: map(_unpack, pool.map(_do_locally, map(pickle.dumps, jobs)))
     except BrokenProcessPool:
         raise GraspnetError("a worker process died; if memory ran out, lower --workers") from None
     finally:
@@ -136,7 +143,7 @@ def _on_cluster(start: Start[Job, Result], address: str) -> Iterator[Spread[Job,
         if not client.nthreads():
             print(f"waiting for a worker: start `dask worker {address}`", file=sys.stderr)
         futures = [client.submit(_do_remotely, station, pickle.dumps(j), pure=False) for j in jobs]
-        return (pickle.loads(future.result()) for future in futures)
+        return (_unpack(future.result()) for future in futures)
 
     with client:
         try:
