@@ -12,10 +12,15 @@ from graspnet_ros.errors import GraspnetError
 COMMANDS = {
     "demo": "fetch objects in a simulated cell and save an animation",
     "detect": "find, name and choose grasps for the objects in photos",
+    "train": "train a network on your own pictures",
+    "predict": "name pictures with a trained network",
+    "evaluate": "score a trained network on labelled pictures",
+    "tune": "search for a DBN's settings with a genetic algorithm",
     "make-model": "render scenes and train the shipped recognizer on them",
     "bench pick": "score simulated picks against ground truth",
     "bench detect": "score the detector on labelled photos of tools",
     "bench grasp": "score grasp choice on labelled photos",
+    "bench paper": "repeat the experiments of a paper",
 }
 
 

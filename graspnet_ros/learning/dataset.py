@@ -1,14 +1,17 @@
 """Labelled pictures in memory, as every network's training takes them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import ArrayLike, NDArray
 
 from graspnet_ros.errors import GraspnetError
+
+Framing = Literal["whole", "ink"]
+"""How a picture of any shape becomes a square."""
 
 
 class Batch(NamedTuple):
@@ -18,6 +21,9 @@ class Batch(NamedTuple):
     """N x 2: each object's length and width in metres."""
     targets: torch.Tensor
     """N indices of classes."""
+
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(*(column.to(device) for column in self))
 
 
 def as_pictures(images: ArrayLike) -> torch.Tensor:
@@ -36,6 +42,7 @@ class Dataset:
     """Indices into `labels`, or `other`."""
     groups: NDArray[np.int64]
     """Pictures of one group, such as one scene, are never split up."""
+    framing: Framing = "whole"
 
     @property
     def other(self) -> int:
@@ -46,8 +53,12 @@ class Dataset:
         return len(self.targets)
 
     def select(self, rows: NDArray[np.int64] | NDArray[np.bool_]) -> "Dataset":
-        columns = (self.images, self.sizes, self.targets, self.groups)
-        return Dataset(self.labels, *(column[rows] for column in columns))
+        columns = ("images", "sizes", "targets", "groups")
+        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
+
+    def is_grey(self) -> bool:
+        red, green, blue = np.moveaxis(self.images, 3, 0)
+        return np.array_equal(red, green) and np.array_equal(red, blue)
 
     def split(self, share: float) -> tuple["Dataset", "Dataset"]:
         """The rest, and the last `share` of the groups (one at least)."""

@@ -1,6 +1,7 @@
-"""From a crop and its size to the DBN's visible units."""
+"""From a picture and its object's size to the DBN's visible units, all from 0 to 1."""
 
 import math
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
@@ -10,21 +11,51 @@ SIDE = 28
 SIZE_UNITS = 48
 SIZE_RANGE = (0.006, 0.24)
 """Metres."""
-VISIBLE_UNITS = SIDE**2 + 2 * (SIDE // 2) ** 2 + 2 * SIZE_UNITS
+DIRECTIONS, CELL = 8, 4
+UNITS = {
+    "grey": SIDE**2,
+    "opponent-colour": 2 * (SIDE // 2) ** 2,
+    "edges": DIRECTIONS * (SIDE // CELL) ** 2,
+    "size": 2 * SIZE_UNITS,
+}
+"""How many each kind of input has. The paper's 784 are `grey`."""
+CROP_INPUTS = ("grey", "opponent-colour", "size")
 
-_STEPS = torch.linspace(*map(math.log, SIZE_RANGE), SIZE_UNITS)
+_STEPS = torch.linspace(math.log(SIZE_RANGE[0]), math.log(SIZE_RANGE[1]), SIZE_UNITS)
 _SHARPNESS = 3 / float(_STEPS[1] - _STEPS[0])
 
 
-def encode(pictures: Tensor, sizes: Tensor) -> Tensor:
-    """Values from 0 to 1: the paper's 784 grey pixels, then colour, then size.
+def size_units(sizes: Tensor) -> Tensor:
+    """Length and width as thermometers: a unit turns on at its step, and steps are 8% apart."""
+    return torch.sigmoid(_SHARPNESS * (sizes.log()[..., None] - _STEPS.to(sizes))).flatten(1)
 
-    Colour is two opponent channels at half the resolution. Length and width are each a
-    thermometer: a unit turns on as the size passes its step, and steps are 8% apart.
-    """
+
+def _colour(red: Tensor, green: Tensor, blue: Tensor) -> Tensor:
+    """Two opponent channels at half the resolution."""
+    opponents = torch.stack([red - green, (red + green) / 2 - blue], 1)
+    return torch.sigmoid(6 * nn.functional.avg_pool2d(opponents, 2))
+
+
+def _edges(grey: Tensor) -> Tensor:
+    """How strongly each cell's brightness rises in each direction, for the picture's contrast."""
+    down, right = torch.gradient(grey, dim=(1, 2))
+    angles = torch.arange(DIRECTIONS, device=grey.device) * (2 * math.pi / DIRECTIONS)
+    slopes = torch.stack([right, down, -0.7 * torch.hypot(right, down)], 1).flatten(2)
+    tuning = torch.stack([angles.cos(), angles.sin(), torch.ones_like(angles)], 1)
+    rises = (tuning @ slopes).relu_().unflatten(2, (SIDE, SIDE))  # nothing from 45 degrees off
+    pixels = torch.arange(SIDE, device=grey.device)
+    tents = (1 - (pixels[:, None] - pixels[::CELL] - (CELL - 1) / 2).abs() / CELL).relu()
+    cells = ((rises @ tents).transpose(2, 3) @ tents).flatten(1)
+    return (cells / (cells.amax(1, keepdim=True) + 0.02)).sqrt_()
+
+
+def encode(pictures: Tensor, sizes: Tensor, inputs: Sequence[str] = CROP_INPUTS) -> Tensor:
     red, green, blue = pictures.unbind(1)
     grey = (red + green + blue) / 3
-    opponents = torch.stack([red - green, (red + green) / 2 - blue], 1)
-    colour = torch.sigmoid(6 * nn.functional.avg_pool2d(opponents, 2))
-    size = torch.sigmoid(_SHARPNESS * (sizes.log()[..., None] - _STEPS))
-    return torch.cat([grey.flatten(1), colour.flatten(1), size.flatten(1)], 1)
+    parts = {
+        "grey": lambda: grey,
+        "opponent-colour": lambda: _colour(red, green, blue),
+        "edges": lambda: _edges(grey),
+        "size": lambda: size_units(sizes),
+    }
+    return torch.cat([parts[name]().flatten(1) for name in inputs], 1)

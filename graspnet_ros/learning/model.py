@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from graspnet_ros.learning.dataset import Framing
 from graspnet_ros.learning.network import Network
 
 
@@ -18,3 +19,4 @@ class Model:
     """The least probability at which a label is given."""
     command: str
     """What made it."""
+    framing: Framing = "whole"

@@ -12,12 +12,12 @@ import torch
 from pydantic import BaseModel, Field, ValidationError
 
 from graspnet_ros.errors import GraspnetError
-from graspnet_ros.learning.dbn import DBN
+from graspnet_ros.learning.architectures import ARCHITECTURES
+from graspnet_ros.learning.dataset import Framing
 from graspnet_ros.learning.model import Model
 from graspnet_ros.learning.network import Network
 
 FORMAT = 1
-ARCHITECTURES: dict[str, type[Network]] = {DBN.architecture: DBN}
 _KEY = "graspnet_ros"  # one key, because safetensors writes several in a random order
 
 _Metres = Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -33,9 +33,16 @@ class _Header(BaseModel):
     size_limits: dict[str, tuple[_Metres, _Metres, _Metres, _Metres]]
     threshold: float = Field(ge=0, le=1)
     command: str
+    framing: Framing = "whole"
 
 
-_FACTS = ("labels", "heights", "size_limits", "threshold", "command")
+_FACTS = ("labels", "heights", "size_limits", "threshold", "command", "framing")
+
+
+def _stored(tensor: torch.Tensor) -> torch.Tensor:
+    """As float16, unless a value is too large for that."""
+    half = tensor.cpu().half()
+    return (half if half.isfinite().all() else tensor.cpu().float()).contiguous()
 
 
 def save_model(model: Model, path: Path) -> None:
@@ -48,8 +55,8 @@ def save_model(model: Model, path: Path) -> None:
         preprocessing=network.preprocessing,
         **{name: getattr(model, name) for name in _FACTS},
     )
-    tensors = {name: tensor.cpu().half() for name, tensor in network.state_dict().items()}
-    content = safetensors.torch.save(tensors, {_KEY: header.model_dump_json()})
+    tensors = {name: _stored(tensor) for name, tensor in network.state_dict().items()}
+    content = safetensors.torch.save(tensors, {_KEY: header.model_dump_json(exclude_defaults=True)})
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
             draft = Path(folder) / "model"
@@ -106,13 +113,13 @@ def _build(header: _Header, tensors: dict[str, torch.Tensor]) -> Network:
     if kind is None:
         known = ", ".join(ARCHITECTURES)
         raise ValueError(f"its architecture is {header.architecture!r}, not one of: {known}")
-    if header.preprocessing != kind.preprocessing:
-        raise ValueError(f"it expects input as {header.preprocessing!r}: make it again")
     try:
         with torch.device("meta"):  # takes no memory, whatever sizes the header claims
             network = kind(len(header.labels) + 1, **header.settings)
     except (TypeError, ValueError, LookupError, RuntimeError):
         raise ValueError(f"its settings do not describe a {header.architecture}") from None
+    if header.preprocessing != network.preprocessing:
+        raise ValueError(f"it expects input as {header.preprocessing!r}: make it again")
     wanted = network.state_dict()
     if odd := sorted(wanted.keys() ^ tensors.keys()):
         raise ValueError(f"tensor {odd[0]} is {'missing' if odd[0] in wanted else 'unexpected'}")
@@ -123,6 +130,7 @@ def _build(header: _Header, tensors: dict[str, torch.Tensor]) -> Network:
         if not tensor.is_floating_point() or not tensor.float().isfinite().all():
             raise ValueError(f"tensor {name} holds values that are not finite real numbers")
     network.load_state_dict(
-        {name: tensor.to(torch.float32, copy=True) for name, tensor in tensors.items()}, assign=True
+        {name: tensor.to(wanted[name].dtype, copy=True) for name, tensor in tensors.items()},
+        assign=True,
     )
     return network.eval()

@@ -54,5 +54,5 @@ class RBM(nn.Module):
                 # <h v> of the data, less <h v> of the model
                 self.w.addmm_(h0.T, v0 - self.m, alpha=rate / len(v0))
                 self.w.addmm_(h1.T, v1 - self.m, alpha=-rate / len(v1))
-                self.a += rate * (v0.mean(0) - v1.mean(0))
-                self.b += rate * (h0.mean(0) - h1.mean(0))
+                self.a.add_(v0.mean(0) - v1.mean(0), alpha=rate)
+                self.b.add_(h0.mean(0) - h1.mean(0), alpha=rate)

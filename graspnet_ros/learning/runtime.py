@@ -6,6 +6,11 @@ from contextlib import contextmanager
 import torch
 
 
+def best_device() -> torch.device:
+    """Where to train. An empty CUDA_VISIBLE_DEVICES keeps it on the CPU."""
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
 @contextmanager
 def one_thread() -> Iterator[None]:
     """Sums keep their order, and small products do not wait for a core that is busy."""

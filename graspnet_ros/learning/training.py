@@ -1,33 +1,30 @@
-"""Supervised training with early stopping, for any network."""
+"""Back-propagation, for any network."""
 
 import copy
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 from tqdm import tqdm
 
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.learning.dataset import Batch, Dataset
 from graspnet_ros.learning.network import Network
+from graspnet_ros.learning.settings import Schedule
 
-
-@dataclass(frozen=True)
-class Schedule:
-    epochs: int
-    """At most. The learning rate rises to `rate` and falls to nothing over that many."""
-    rate: float = 0.003
-    batch_size: int = 256
-    weight_decay: float = 0.02
-    patience: int = 6
-    """Stop after this many epochs without a better validation loss."""
+_DECAYS: dict[str, Callable[[int, int], float]] = {
+    "linear": lambda step, steps: min(20 * (step + 1) / steps, 1 - step / steps),
+    "cosine": lambda step, steps: 0.01 + 0.99 * (1 + math.cos(math.pi * step / steps)) / 2,
+    "none": lambda step, steps: 1.0,
+}
 
 
 @dataclass(frozen=True)
 class Epoch:
-    """A point on the learning curves. Losses are mean cross-entropies."""
+    """A point on the learning curves. Losses are means over pictures."""
 
     loss: float
     validation_loss: float
@@ -38,10 +35,18 @@ class Epoch:
 def assess(network: Network, batches: Iterable[Batch]) -> tuple[float, float]:
     """The mean cross-entropy, and the share that is classed rightly."""
     network.eval()
-    pairs = [(network(batch.pictures, batch.sizes), batch.targets) for batch in batches]
+    moved = (batch.to(network.device) for batch in batches)
+    pairs = [(network(batch.pictures, batch.sizes), batch.targets) for batch in moved]
     logits, targets = (torch.cat(column) for column in zip(*pairs, strict=True))
     loss = nn.functional.cross_entropy(logits, targets)
     return float(loss), float((logits.argmax(1) == targets).float().mean())
+
+
+def _optimizer(network: Network, schedule: Schedule) -> torch.optim.Optimizer:
+    weights, rate, decay = network.parameters(), schedule.rate, schedule.weight_decay
+    if schedule.optimizer == "sgd":
+        return torch.optim.SGD(weights, rate, schedule.momentum, weight_decay=decay, fused=True)
+    return torch.optim.AdamW(weights, rate, weight_decay=decay, fused=True)
 
 
 def fit(
@@ -50,37 +55,59 @@ def fit(
     validation: Dataset,
     schedule: Schedule,
     augment: Callable[[Batch], Batch] = lambda batch: batch,
+    *,
+    vary_validation: bool = True,
+    objective: Callable[[Batch], Tensor] | None = None,
 ) -> list[Epoch]:
-    """Back-propagate, and leave the network as it was at its best validation loss."""
-    steps = schedule.epochs * math.ceil(len(training) / schedule.batch_size)
-    optimizer = torch.optim.AdamW(
-        network.parameters(), schedule.rate, weight_decay=schedule.weight_decay, fused=True
-    )
-    rates = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min(20 * (step + 1) / steps, 1 - step / steps)
-    )
-    checks = [augment(batch) for batch in validation.batches(schedule.batch_size)]
+    """Minimize the cross-entropy, or `objective`, on the device where the network is."""
+
+    def cross_entropy(batch: Batch) -> Tensor:
+        logits = network(batch.pictures, batch.sizes)
+        return nn.functional.cross_entropy(
+            logits, batch.targets, label_smoothing=schedule.smoothing
+        )
+
+    def check() -> tuple[float, float]:
+        loss, accuracy = assess(network, checks)
+        if objective is not None:
+            with torch.no_grad():
+                sums = [objective(part.to(network.device)) * len(part.targets) for part in checks]
+            loss = float(sum(sums)) / len(validation)
+        return loss, accuracy
+
+    each = math.ceil(len(training) / schedule.batch_size)
+    steps = each * max(schedule.epochs, math.ceil(schedule.least_steps / each))
+    steps = min(steps, schedule.most_steps or steps)
+    optimizer, decay = _optimizer(network, schedule), _DECAYS[schedule.decay]
+    rates = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: decay(step, steps))
+    checks = list(validation.batches(max(schedule.batch_size, 256)))
+    checks = list(map(augment, checks)) if vary_validation else checks
     history: list[Epoch] = []
-    best, weights = 0, network.state_dict()
-    with tqdm(range(schedule.epochs), "training", unit="epoch", disable=None) as progress:
-        for epoch in progress:
+    best, weights = 0, None
+    with tqdm(desc="training", total=steps, unit="step", disable=None, leave=False) as progress:
+        for epoch in range(math.ceil(steps / each)):
             network.train()
-            total = 0.0
-            for batch in map(augment, training.batches(schedule.batch_size, shuffle=True)):
-                logits = network(batch.pictures, batch.sizes)
-                loss = nn.functional.cross_entropy(logits, batch.targets)
+            total, count = 0.0, 0
+            batches = training.batches(schedule.batch_size, shuffle=True)
+            for batch in map(augment, islice(batches, steps - epoch * each)):
+                loss = (objective or cross_entropy)(batch.to(network.device))
                 optimizer.zero_grad()
                 loss.backward()
                 optimizer.step()
                 rates.step()
-                total += loss.item() * len(logits)
+                total += loss.item() * len(batch.targets)
+                count += len(batch.targets)
+                progress.update()
             if not math.isfinite(total):
                 raise GraspnetError("training diverged: lower the learning rate")
-            history.append(Epoch(total / len(training), *assess(network, checks)))
-            progress.set_postfix(accuracy=f"{history[-1].validation_accuracy:.2%}")
+            history.append(Epoch(total / count, *check()))
+            progress.set_postfix(accuracy=f"{history[-1].validation_accuracy:.2%}", refresh=False)
+            if schedule.patience is None:
+                continue
             if epoch == 0 or history[-1].validation_loss < history[best].validation_loss:
                 best, weights = epoch, copy.deepcopy(network.state_dict())
             if epoch - best >= schedule.patience:
                 break
-    network.load_state_dict(weights)
+    if weights is not None:
+        network.load_state_dict(weights)
     return history

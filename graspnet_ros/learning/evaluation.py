@@ -1,0 +1,43 @@
+"""What a model says of pictures that come without their objects' sizes."""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from graspnet_ros.errors import GraspnetError
+from graspnet_ros.learning.dataset import Dataset, as_pictures
+from graspnet_ros.learning.model import Model
+from graspnet_ros.learning.runtime import one_thread
+
+
+def probabilities(model: Model, images: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """N x labels. A model that goes by size too judges each label at that label's usual size."""
+    network, count = model.network.eval(), len(model.labels)
+
+    def judge(pictures: torch.Tensor, size: NDArray[np.float64]) -> torch.Tensor:
+        sizes = torch.tensor(size).to(pictures).expand(len(pictures), 2)
+        return network(pictures, sizes).softmax(1)[:, :count]
+
+    limits = np.array([model.size_limits.get(name, (1, 1, 1, 1)) for name in model.labels], float)
+    usual, which = np.unique(np.sqrt(limits[:, :2] * limits[:, 2:]), axis=0, return_inverse=True)
+    parts = []
+    with torch.inference_mode(), one_thread():
+        for start in range(0, len(images), 256):
+            pictures = as_pictures(images[start : start + 256]).to(network.device)
+            judged = torch.stack([judge(pictures, size) for size in usual], 1).cpu().numpy()
+            parts.append(judged[:, which.ravel(), np.arange(count)])
+    return np.concatenate(parts)
+
+
+def confusion(model: Model, data: Dataset) -> NDArray[np.int64]:
+    """Counts, in the order of the model's labels: the truth in rows, the answers in columns."""
+    if strange := [label for label in data.labels if label not in model.labels]:
+        raise GraspnetError(f"the model has no label {strange[0]!r}: {', '.join(model.labels)}")
+    truth = np.array([model.labels.index(label) for label in data.labels])[data.targets]
+    counts = np.zeros((len(model.labels),) * 2, np.int64)
+    np.add.at(counts, (truth, probabilities(model, data.images).argmax(1)), 1)
+    return counts
+
+
+def accuracy(model: Model, data: Dataset) -> float:
+    return float(confusion(model, data).trace() / len(data))

@@ -1,0 +1,108 @@
+"""All that decides how a network is trained, and the file that holds it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
+
+from graspnet_ros.errors import GraspnetError
+
+VERSION = 1
+_STRICT = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+_Count = Annotated[int, Field(ge=0)]
+_Amount = Annotated[float, Field(ge=0)]
+_Share = Annotated[float, Field(ge=0, le=1)]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Back-propagation."""
+
+    epochs: PositiveInt
+    """At most."""
+    rate: PositiveFloat = 0.003
+    batch_size: PositiveInt = 256
+    weight_decay: _Amount = 0.02
+    patience: PositiveInt | None = 6
+    """Stop after this many epochs without a better validation loss, and go back to the best.
+    With None, train to the end and keep the last weights."""
+    optimizer: Literal["adamw", "sgd"] = "adamw"
+    momentum: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    """Of SGD."""
+    decay: Literal["linear", "cosine", "none"] = "linear"
+    """linear: a short rise to `rate`, then down to nothing. cosine: down to a hundredth."""
+    least_steps: _Count = 0
+    """A small data set gets more epochs, until they hold this many updates."""
+    most_steps: PositiveInt | None = None
+    smoothing: _Share = 0.0
+    """The share of each target that is spread over all classes."""
+
+
+@dataclass(frozen=True)
+class Pretraining:
+    """What a network learns without labels, in stages: one for each RBM of a DBN."""
+
+    epochs: tuple[_Count, ...] = ()
+    rates: tuple[PositiveFloat, ...] = ()
+    pictures: PositiveInt | None = None
+    """Use no more than this many."""
+
+
+@dataclass(frozen=True)
+class Variation:
+    """The greatest random changes to a training picture."""
+
+    turn: _Amount = 0.0
+    """Radians."""
+    shift: _Share = 0.0
+    """As a share of the side."""
+    stretch: _Share = 0.0
+    """Of scale, aspect and shear, as a share."""
+    warp: _Share = 0.0
+    """Smooth local displacement, as a share of the side."""
+    light: _Share = 0.0
+    """Of exposure and contrast, as a share."""
+    mirror: bool = False
+    """Left for right. Wrong for letters, digits and arrows."""
+
+
+class Settings(BaseModel):
+    model_config = _STRICT
+
+    version: Literal[1] = 1
+    architecture: str
+    network: dict[str, Any] = {}
+    """Arguments of the network's class."""
+    pretraining: Pretraining = Pretraining()
+    schedule: Schedule
+    variation: Variation = Variation()
+
+    def changed(self, **sections: dict[str, Any]) -> "Settings":
+        """A copy with some values replaced, as in `changed(schedule={"epochs": 3})`."""
+        fields = self.model_dump()
+        return Settings(**fields | {name: fields[name] | new for name, new in sections.items()})
+
+
+def save_settings(settings: Settings, path: Path) -> None:
+    text = yaml.safe_dump(settings.model_dump(mode="json"), sort_keys=False)
+    path.write_text(text, encoding="utf-8")
+
+
+def load_settings(path: Path) -> Settings:
+    """Read YAML or JSON. Whatever is wrong with the file gives one `GraspnetError`."""
+    try:
+        fields = yaml.safe_load(path.read_bytes())
+        version = fields.get("version") if isinstance(fields, dict) else None
+        if not (isinstance(version, int) and version > VERSION):
+            return Settings.model_validate(fields)
+        reason = f"they have version {version}, newer than {VERSION}: upgrade graspnet_ros"
+    except OSError as error:
+        reason = str(error.strerror)
+    except yaml.YAMLError:
+        reason = "the file is not YAML"
+    except ValidationError as error:
+        first = error.errors()[0]
+        reason = f"{'.'.join(map(str, first['loc'])) or 'the file'}: {first['msg']}"
+    raise GraspnetError(f"cannot use the settings {path}: {reason}")
