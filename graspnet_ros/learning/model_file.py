@@ -1,8 +1,6 @@
 """Models on disk: safetensors, with a JSON header in the metadata. Nothing in a file is run."""
 
 import json
-import os
-import tempfile
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,6 +10,7 @@ import torch
 from pydantic import BaseModel, Field, ValidationError
 
 from graspnet_ros.errors import GraspnetError
+from graspnet_ros.files import write_whole
 from graspnet_ros.learning.architectures import ARCHITECTURES
 from graspnet_ros.learning.dataset import Framing
 from graspnet_ros.learning.model import Model
@@ -58,13 +57,7 @@ def save_model(model: Model, path: Path) -> None:
     tensors = {name: _stored(tensor) for name, tensor in network.state_dict().items()}
     content = safetensors.torch.save(tensors, {_KEY: header.model_dump_json(exclude_defaults=True)})
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
-            draft = Path(folder) / "model"
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+        write_whole(path, content)
     except OSError as error:
         raise GraspnetError(f"cannot write the model {path}: {error.strerror}") from None
 

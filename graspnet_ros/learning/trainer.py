@@ -1,12 +1,14 @@
 """From settings and pictures to a model."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from graspnet_ros.learning.architectures import build
 from graspnet_ros.learning.dataset import Dataset
 from graspnet_ros.learning.model import Model
+from graspnet_ros.learning.network import Network
 from graspnet_ros.learning.runtime import best_device, seeded
 from graspnet_ros.learning.settings import Settings
 from graspnet_ros.learning.training import Epoch, assess, fit
@@ -27,15 +29,24 @@ class Trained:
 
 
 def train(
-    settings: Settings, training: Dataset, validation: Dataset, seed: int, command: str = ""
+    settings: Settings,
+    training: Dataset,
+    validation: Dataset,
+    seed: int,
+    command: str = "",
+    pretrained: Callable[[Network], None] = lambda network: None,
 ) -> Trained:
-    """Both stages, on a CUDA device if there is one. The model comes back on the CPU."""
+    """Both stages, on a CUDA device if there is one. The model comes back on the CPU.
+
+    `pretrained` is shown the network between the stages.
+    """
     grey = training.is_grey()
     augment = partial(vary, by=settings.variation, grey=grey)
     with seeded(seed):
         network = build(settings, training.other + 1, grey).to(best_device())
         start = time.process_time()
         network.prepare(training, validation, settings, augment)
+        pretrained(network)
         middle = time.process_time()
         history = fit(
             network, training, validation, settings.schedule, augment, vary_validation=False
