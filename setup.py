@@ -36,6 +36,7 @@ setup(
         "deap>=1.4",
         "distributed>=2024.8",
         "eaik>=1.2",
+        "matplotlib>=3.8",
         "mujoco>=4.2",
         "numpy>=1.26",
         "opencv-python-headless>=4.9",
