@@ -3,12 +3,16 @@
 import torch
 
 from graspnet_ros.errors import GraspnetError
+from graspnet_ros.learning.cnn_grasp import CnnGrasp
 from graspnet_ros.learning.dbn import DBN
+from graspnet_ros.learning.dlnet import DLNet
 from graspnet_ros.learning.mcnn import MCNN
 from graspnet_ros.learning.network import Network
 from graspnet_ros.learning.settings import Settings
 
-ARCHITECTURES: dict[str, type[Network]] = {kind.architecture: kind for kind in (DBN, MCNN)}
+ARCHITECTURES: dict[str, type[Network]] = {
+    kind.architecture: kind for kind in (DBN, MCNN, DLNet, CnnGrasp)
+}
 
 
 def _kind(architecture: str) -> type[Network]:

@@ -64,8 +64,8 @@ class Variation:
     """Smooth local displacement, as a share of the side."""
     light: _Share = 0.0
     """Of exposure and contrast, as a share."""
-    mirror: bool = False
-    """Left for right. Wrong for letters, digits and arrows."""
+    mirror: _Share = 0.0
+    """Left for right: 1 mirrors half the pictures. With less, the true way round prevails."""
 
 
 class Settings(BaseModel):

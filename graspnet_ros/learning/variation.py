@@ -18,7 +18,7 @@ def _move(pictures: Tensor, by: Variation) -> Tensor:
     stretch = torch.eye(2) * _within(by.stretch, count, 1, 1).exp()
     linear = turn @ (stretch + _within(by.stretch / 2, count, 2, 2))
     if by.mirror:
-        linear[:, 0] *= torch.randn(count, 1).sign()
+        linear[:, 0] *= torch.where(torch.rand(count, 1) < by.mirror / 2, -1, 1)
     # Where 4 x 4 knots come from, between -1 and 1. Each pixel follows the knots around it.
     steps = torch.linspace(-1, 1, 4)
     knots = linear @ torch.cartesian_prod(steps, steps).flip(1).T
