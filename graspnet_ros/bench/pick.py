@@ -30,6 +30,7 @@ class Setup:
     scene: str
     seed: int
     background: bool = True
+    grasp_types: bool = True
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,8 @@ def _start(setup: Setup, urdf: bytes) -> Iterator[Callable[[Job], list[Verdict]]
             arm = arm.model_copy(update={"urdf": Path(folder, arm.urdf.name)})
             arm.urdf.write_bytes(urdf)
         cell = setup.cell.model_copy(update={"arm": arm})
-        with closing(EmbeddedCell(cell, setup.sim, setup.planner)) as embedded:
+        embedded = EmbeddedCell(cell, setup.sim, setup.planner, grasp_types=setup.grasp_types)
+        with closing(embedded):
             yield partial(run_job, embedded, setup)
 
 

@@ -22,6 +22,8 @@ from graspnet_ros.motion.moveit_process import MISSING
 from graspnet_ros.resources import shipped
 
 PACKAGE = "graspnet_ros"
+GRASP_TYPES = "grasp_types"
+"""The one shipped model that does not name objects."""
 CONTROLLERS = ("joint_state_broadcaster", "arm_controller", "gripper_controller")
 
 
@@ -34,7 +36,7 @@ def argument(name: str, meaning: str, *values: str) -> DeclareLaunchArgument:
 
 
 def common_arguments() -> list[Action]:
-    models = sorted(path.stem for path in shipped("models").glob("*.safetensors"))
+    models = sorted({path.stem for path in shipped("models").glob("*.safetensors")} - {GRASP_TYPES})
     return [
         argument("planner", "What finds the arm's paths.", "moveit", "builtin"),
         DeclareLaunchArgument(
@@ -91,6 +93,14 @@ class Stack:
             self.node("robot_state_publisher", "robot_state_publisher", robot_description=urdf),
             self.own("detector", background=given["background"] or background),
             self.own("recognizer", model=model),
+            self.node(
+                PACKAGE,
+                "recognizer",
+                *("--ros-args", "-r", "__node:=grasp_recognizer"),
+                vital=False,
+                cell=given["cell"],
+                model=str(shipped(f"models/{GRASP_TYPES}.safetensors")),
+            ),
             self.own("pick_place", planner=given["planner"], speed=speed),
         ]
         if given["rviz"] == "true":

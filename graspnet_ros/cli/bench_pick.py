@@ -15,12 +15,23 @@ from graspnet_ros.cli.spreading import add_worker_arguments
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_simulation_arguments(parser)
     parser.add_argument("--trials", type=at_least(1), default=100, help="default: %(default)s")
+    parser.add_argument(
+        "--no-grasp-types", action="store_true", help="grip every object in the same way"
+    )
     add_worker_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     cell, todo = load_cell(args.cell), jobs(args.trials)
-    setup = Setup(cell, args.sim, args.planner, args.scene, args.seed, args.background)
+    setup = Setup(
+        cell,
+        args.sim,
+        args.planner,
+        args.scene,
+        args.seed,
+        args.background,
+        not args.no_grasp_types,
+    )
     verdicts = []
     results = run_jobs(setup, todo, args.workers, args.scheduler)
     progress = tqdm(results, total=len(todo), disable=None, leave=False)

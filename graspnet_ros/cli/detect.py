@@ -14,18 +14,19 @@ from graspnet_ros.cli.output import report
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.grasping import Grasp
 from graspnet_ros.grasping.photo import PhotoGrasper
-from graspnet_ros.learning.recognizer import Naming, Recognizer
-from graspnet_ros.perception.crops import crop
+from graspnet_ros.learning.recognizer import GRASP_TYPE_MODEL, Naming, Recognizer
 from graspnet_ros.perception.detection import Detection
 from graspnet_ros.perception.detector import Detector
 from graspnet_ros.perception.drawing import draw_area, draw_grasp, draw_object
 from graspnet_ros.perception.images import read_image
+from graspnet_ros.resources import shipped
 
 
 @dataclass(frozen=True)
 class Finding:
     detection: Detection
     naming: Naming
+    grasp_type: str
     grasp: Grasp | None
 
     def record(self) -> dict[str, object]:
@@ -39,14 +40,14 @@ class Finding:
             "box": [round(edge + 0.5, 1) for edge in self.detection.box],
             "label": self.naming.label,
             "score": round(self.naming.score, 4),
-            "grasp_type": None,
+            "grasp_type": self.grasp_type,
             "grasp": grasp,
             "outline": (self.detection.outline + 0.5).round(1).tolist(),
         }
 
     def __str__(self) -> str:
         u, v = self.detection.center
-        what = f"{self.naming.label or 'unknown':<20} at ({u:.0f}, {v:.0f})"
+        what = f"{self.naming.label or 'unknown':<20} at ({u:.0f}, {v:.0f}), {self.grasp_type}"
         if self.grasp is None:
             return f"{what}, no grasp fits"
         (u, v), degrees = self.grasp.center, math.degrees(self.grasp.angle)
@@ -71,7 +72,7 @@ def run(args: argparse.Namespace) -> None:
     area = args.area and tuple(args.area)
     detector = Detector(args.background and read_image(args.background), area)
     grasper = PhotoGrasper(load_cell(args.cell), args.scale and args.scale / 1000)
-    recognizer = Recognizer(args.model)
+    recognizer, typer = Recognizer(args.model), Recognizer(shipped(GRASP_TYPE_MODEL))
     taken = {Path(name).resolve() for name in (*args.images, args.background) if name}
     for name in args.images:
         image = read_image(name)
@@ -80,13 +81,10 @@ def run(args: argparse.Namespace) -> None:
         except GraspnetError as error:
             raise GraspnetError(f"{name}: {error}") from None
         scale = grasper.scale(image)
-        namings = recognizer.recognize(
-            [crop(image, each) for each in objects],
-            [(each.length * scale, each.width * scale) for each in objects],
-        )
+        namings, kinds = (model.name(image, objects, scale) for model in (recognizer, typer))
         findings = [
-            Finding(each, naming, grasper.best(image, each, objects))
-            for each, naming in zip(objects, namings, strict=True)
+            Finding(each, naming, kind.best, grasper.best(image, each, objects))
+            for each, naming, kind in zip(objects, namings, kinds, strict=True)
         ]
         if args.draw:
             args.draw.mkdir(parents=True, exist_ok=True)

@@ -17,6 +17,7 @@ COMMANDS = {
     "evaluate": "score a trained network on labelled pictures",
     "tune": "search for a DBN's settings with a genetic algorithm",
     "make-model": "render scenes and train the shipped recognizer on them",
+    "make-grasp-model": "render objects and train the shipped grasp-type model on them",
     "bench pick": "score simulated picks against ground truth",
     "bench detect": "score the detector on labelled photos of tools",
     "bench grasp": "score grasp choice on labelled photos",

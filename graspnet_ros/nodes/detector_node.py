@@ -21,8 +21,6 @@ from graspnet_ros.perception.crops import crop
 from graspnet_ros.perception.images import read_image
 from graspnet_ros.task.watcher import Watcher
 
-CROP = 28
-"""The side of a crop, in pixels."""
 SILENCE = 3.0
 """Seconds without a picture before that is reported."""
 
@@ -44,7 +42,10 @@ class DetectorNode(BaseNode):
 
         publisher, subscribe = self.create_publisher, self.create_subscription
         self._detections = publisher(Detection2DArray, topics.DETECTIONS, topics.PAIRED)
-        self._crops = publisher(Image, topics.CROPS, topics.PAIRED)
+        self._crops = {
+            side: publisher(Image, topic, topics.PAIRED)
+            for side, topic in topics.CROP_TOPICS.items()
+        }
         self._masks = publisher(Image, topics.MASK, topics.PAIRED)
         self._status = publisher(DiagnosticStatus, topics.DETECTOR_STATUS, topics.latched())
         if background is None:
@@ -79,10 +80,11 @@ class DetectorNode(BaseNode):
             return
         self._report("")
         found = list(watched.values())
-        crops = np.array([crop(image, detection, CROP) for detection in found], np.uint8)
         detections = [to_message(*numbered, header) for numbered in watched.items()]
         self._masks.publish(encode(instance_mask(found, self.cell.camera.size), header))
-        self._crops.publish(encode(crops.reshape(-1, CROP, 3), header))
+        for side, publisher in self._crops.items():
+            crops = np.array([crop(image, detection, side) for detection in found], np.uint8)
+            publisher.publish(encode(crops.reshape(-1, side, 3), header))
         self._detections.publish(Detection2DArray(header=header, detections=detections))
 
     def _check_silence(self) -> None:

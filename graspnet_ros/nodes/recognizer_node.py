@@ -1,9 +1,10 @@
-"""Names each detection by its crop and its size."""
+"""Gives each detection a name or a grasp type, by its crop and its size."""
 
 from sensor_msgs.msg import Image
 from vision_msgs.msg import Detection2DArray, LabelInfo, ObjectHypothesis, VisionClass
 
 from graspnet_ros.errors import GraspnetError
+from graspnet_ros.grasping.grasp_types import GraspType
 from graspnet_ros.learning.recognizer import Recognizer
 from graspnet_ros.nodes import topics
 from graspnet_ros.nodes.base import BaseNode
@@ -18,12 +19,17 @@ class RecognizerNode(BaseNode):
         super().__init__("recognizer")
         model = self.path_parameter("model", "The model file; empty for the shipped one.")
         self._recognizer, self._camera = Recognizer(model), CameraModel(self.cell)
-        self._labels = self.create_publisher(Detection2DArray, topics.LABELS, topics.PAIRED)
-        names = enumerate(self._recognizer.labels)
-        self.create_publisher(LabelInfo, topics.LABEL_INFO, topics.latched()).publish(
-            LabelInfo(class_map=[VisionClass(class_id=n, class_name=name) for n, name in names])
-        )
-        kinds = {topics.DETECTIONS: Detection2DArray, topics.CROPS: Image}
+        labels, side = self._recognizer.labels, self._recognizer.side
+        if side not in topics.CROP_TOPICS:
+            sides = " or ".join(map(str, topics.CROP_TOPICS))
+            raise GraspnetError(f"{model} takes crops of {side} pixels, not of {sides}")
+        topic = topics.GRASP_TYPES if all(map(GraspType.named, labels)) else topics.LABELS
+        self._labels = self.create_publisher(Detection2DArray, topic, topics.PAIRED)
+        if topic == topics.LABELS:
+            names = [VisionClass(class_id=n, class_name=name) for n, name in enumerate(labels)]
+            info = self.create_publisher(LabelInfo, topics.LABEL_INFO, topics.latched())
+            info.publish(LabelInfo(class_map=names))
+        kinds = {topics.DETECTIONS: Detection2DArray, topics.CROP_TOPICS[side]: Image}
         subscribe_together(self, kinds, self._name)
 
     def _name(self, message: Detection2DArray, stack: Image) -> None:

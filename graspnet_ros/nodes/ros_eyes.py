@@ -1,6 +1,7 @@
 """The task's `Eyes`, over the topics of the detector and the recognizer."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticStatus
@@ -8,6 +9,7 @@ from sensor_msgs.msg import Image
 from vision_msgs.msg import Detection2DArray, LabelInfo
 
 from graspnet_ros.errors import GraspnetError
+from graspnet_ros.grasping.grasp_types import GraspType
 from graspnet_ros.nodes import topics
 from graspnet_ros.nodes.base import BaseNode
 from graspnet_ros.nodes.detections import to_sighting
@@ -31,6 +33,10 @@ class RosEyes:
         self._names: list[str] = []
         self._newest: Observation | None = None
         self._problem = ""
+        self._types = Detection2DArray()
+        node.create_subscription(
+            Detection2DArray, topics.GRASP_TYPES, self._on_types, topics.PAIRED
+        )
         latched = topics.latched()
         node.create_subscription(LabelInfo, topics.LABEL_INFO, self._on_names, latched)
         node.create_subscription(DiagnosticStatus, topics.DETECTOR_STATUS, self._on_status, latched)
@@ -53,13 +59,27 @@ class RosEyes:
         # Of pictures that keep coming but are stale, the task itself says what is wrong.
         coming = seen is not before and not self._problem
         if seen and (came or (coming and abs(self._node.now() - seen.stamp) > STALE)):
-            return seen
+            return self._typed(seen)
         image, labels = map(self._node.resolve_topic_name, (topics.IMAGE, topics.LABELS))
         raise GraspnetError(
             self._problem
             or f"nothing new came on {labels} in {self._patience.seconds:g} s: check {image}, "
             "and that the detector and the recognizer are running"
         )
+
+    def _typed(self, seen: Observation) -> Observation:
+        """Grasp types are never waited for: an id outlasts a frame, so the last frame's serve."""
+        types = self._types
+        if abs(to_seconds(types.header.stamp) - seen.stamp) > STALE:
+            return seen
+        by_id = {d.id: d.results[0].hypothesis.class_id for d in types.detections if d.results}
+        sightings = (
+            replace(s, grasp_type=GraspType.named(by_id.get(str(s.number)))) for s in seen.sightings
+        )
+        return replace(seen, sightings=tuple(sightings))
+
+    def _on_types(self, types: Detection2DArray) -> None:
+        self._types = types
 
     def _on_names(self, info: LabelInfo) -> None:
         self._names = [each.class_name for each in info.class_map]

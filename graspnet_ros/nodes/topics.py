@@ -7,9 +7,11 @@ CAMERA_INFO = "camera/camera_info"
 BACKGROUND = "camera/background"
 DETECTIONS = "detections"
 CROPS = "crops"
+LARGE_CROPS = "large_crops"
 MASK = "mask"
 DETECTOR_STATUS = "detector/status"
 LABELS = "labels"
+GRASP_TYPES = "grasp_types"
 LABEL_INFO = "label_info"
 JOINT_STATES = "joint_states"
 REQUEST = "object_request"
@@ -21,6 +23,8 @@ ARM_ACTION = "arm_controller/follow_joint_trajectory"
 GRIPPER_ACTION = "gripper_controller/gripper_cmd"
 GROUND_TRUTH = "mujoco/ground_truth"
 
+CROP_TOPICS = {28: CROPS, 48: LARGE_CROPS}
+"""By the side of each crop, in pixels."""
 CAMERA_FRAME = "camera_optical_frame"
 
 NEWEST = QoSProfile(depth=1)

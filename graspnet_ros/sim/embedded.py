@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import cast
 
 from graspnet_ros.cell import Cell
-from graspnet_ros.learning.recognizer import Recognizer
+from graspnet_ros.learning.recognizer import GRASP_TYPE_MODEL, Recognizer
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.planners import make_planner
+from graspnet_ros.resources import shipped
 from graspnet_ros.sim.film import Film
 from graspnet_ros.sim.simulator import Simulator
 from graspnet_ros.sim.world import Scene
@@ -23,9 +24,15 @@ class EmbeddedCell:
     """Close it when done; `contextlib.closing` does."""
 
     def __init__(
-        self, cell: Cell, sim: str = "mujoco", planner: str = "builtin", model: Path | None = None
+        self,
+        cell: Cell,
+        sim: str = "mujoco",
+        planner: str = "builtin",
+        model: Path | None = None,
+        grasp_types: bool = True,
     ) -> None:
         self.cell, self.arm, self.recognizer = cell, ArmModel(cell), Recognizer(model)
+        self.typer = Recognizer(shipped(GRASP_TYPE_MODEL)) if grasp_types else None
         module, name = SIMULATORS[sim]
         make: Callable[[Cell], Simulator]
         make = getattr(importlib.import_module(f"graspnet_ros.sim.{module}"), name)
@@ -41,7 +48,7 @@ class EmbeddedCell:
         empty = self.sim.load(scene)
         watcher = Watcher(self.cell, self.arm, empty if background else None)
         robot = cast(Simulator, film or self.sim)
-        eyes = CameraEyes(robot, robot, watcher, self.recognizer)
+        eyes = CameraEyes(robot, robot, watcher, self.recognizer, self.typer)
         on_progress = film.progress if film else lambda _: None
         return PickPlace(self.cell, self.arm, robot, eyes, self.planner, on_progress)
 

@@ -1,7 +1,7 @@
 """The recognizer's training data: rendered scenes, cropped as the product crops them."""
 
 import multiprocessing
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from functools import partial
@@ -24,6 +24,7 @@ from graspnet_ros.sim import outline_errors as errors
 from graspnet_ros.sim.items import Item
 from graspnet_ros.sim.mujoco_sim import MujocoSim
 from graspnet_ros.sim.training_scenes import label_of, training_scene
+from graspnet_ros.sim.world import Scene
 
 TAUGHT_OUTLINES, DECOY_OUTLINES = 4, 2
 """How many imperfect outlines each rendered object gives."""
@@ -31,15 +32,21 @@ _LEAST_AREA = 40  # pixels
 _SCENES_A_JOB = 20
 
 _Row = tuple[Image, NDArray[np.float32], int, int]  # a crop, its size, its target and its scene
+_Lay = Callable[[np.random.Generator], Scene]
 
 
 def render_dataset(
-    cell: Cell, taught: Sequence[Item], scenes: int, seed: int, workers: int = 1
+    cell: Cell, taught: Sequence[Item], scenes: int, seed: int, workers: int = 1, side: int = 28
 ) -> Dataset:
-    """Crops of the taught objects, and of decoys and a detector's mistakes as `other`.
+    """Crops of the taught objects, and of decoys and a detector's mistakes as `other`."""
+    labels, lay = tuple(item.name for item in taught), partial(training_scene, cell, taught)
+    return render_crops(cell, labels, lay, scenes, seed, workers, side)
 
-    They are the same for any number of worker processes.
-    """
+
+def render_crops(
+    cell: Cell, labels: tuple[str, ...], lay: _Lay, scenes: int, seed: int, workers: int, side: int
+) -> Dataset:
+    """Crops of the scenes that `lay` makes. They are the same for any number of workers."""
     jobs = [range(scenes)[start:][:_SCENES_A_JOB] for start in range(0, scenes, _SCENES_A_JOB)]
     rows: list[_Row] = []
     pool = ProcessPoolExecutor(
@@ -48,7 +55,7 @@ def render_dataset(
     spread = pool.map if min(workers, len(jobs)) > 1 else map
     try:
         with tqdm(desc="rendering", total=scenes, unit="scene", disable=None) as progress:
-            results = spread(partial(_render, cell, taught, seed), jobs)
+            results = spread(partial(_render, cell, labels, lay, side, seed), jobs)
             for job, some in zip(jobs, results, strict=True):
                 rows += some
                 progress.update(len(job))
@@ -56,16 +63,18 @@ def render_dataset(
         pool.shutdown(cancel_futures=True)
     if not rows:
         raise GraspnetError("the camera sees no whole object: check the camera and the work area")
-    return Dataset(tuple(item.name for item in taught), *map(np.array, zip(*rows, strict=True)))
+    return Dataset(labels, *map(np.array, zip(*rows, strict=True)))
 
 
-def _render(cell: Cell, taught: Sequence[Item], seed: int, numbers: range) -> list[_Row]:
-    targets = {item.name: target for target, item in enumerate(taught)}
-    camera, other, rows = CameraModel(cell), len(taught), []
+def _render(
+    cell: Cell, labels: Sequence[str], lay: _Lay, side: int, seed: int, numbers: range
+) -> list[_Row]:
+    targets = {label: target for target, label in enumerate(labels)}
+    camera, other, rows = CameraModel(cell), len(labels), []
     with closing(MujocoSim(cell)) as sim:
         for number in numbers:
             rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[number]))
-            scene = training_scene(cell, taught, rng)
+            scene = lay(rng)
             empty, image, masks = sim.load(scene), sim.frame().image, sim.masks()
             kinds = [targets.get(label_of(placed.item), other) for placed in scene.placements]
             detector = Detector(empty if rng.random() < 0.8 else None, camera.work_area)
@@ -75,7 +84,7 @@ def _render(cell: Cell, taught: Sequence[Item], seed: int, numbers: range) -> li
                     views.append((picture, Detection.from_mask(mask), target))
             for picture, found, target in views:
                 size = np.float32([found.length, found.width]) * np.float32(camera.scale)
-                rows.append((crop(picture, found), size, target, number))
+                rows.append((crop(picture, found, side), size, target, number))
     return rows
 
 

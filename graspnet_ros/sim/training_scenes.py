@@ -23,6 +23,11 @@ def training_scene(cell: Cell, taught: Sequence[Item], rng: np.random.Generator)
     """Copies of the taught objects among decoys, as many as fit."""
     items = [_refinished(item, rng) for item in taught for _ in range(COPIES[item.rolls])]
     items += [decoy(rng, taught) for _ in range(DECOYS)]
+    return crowded_scene(cell, items, rng)
+
+
+def crowded_scene(cell: Cell, items: Sequence[Item], rng: np.random.Generator) -> Scene:
+    """As many of the items as fit, numbered, on a random table in a random light."""
     items = [replace(item, name=f"{item.name}#{number}") for number, item in enumerate(items)]
     shadows, noise = rng.random() < 0.5, rng.choice([0, rng.uniform(1, 5)])
     lighting, earlier = (random_lighting(rng, shadows) for _ in range(2))

@@ -28,13 +28,15 @@ class Body:
     """Its own if known; else the tallest that the cell allows for."""
     likely_height: float
     """Its own if known; else its width, for few things lie taller than they are wide."""
+    height_known: bool = False
 
     @classmethod
     def of(cls, sighting: Sighting, cell: Cell, camera: CameraModel) -> "Body":
         pixels, tallest = sighting.detection.outline, cell.work_area.tallest
         name = sighting.label or f"unknown object #{sighting.number}"
         if sighting.height is not None:  # an outline is where the object is widest: half way up
-            return cls(name, camera.locate(pixels, sighting.height / 2), *[sighting.height] * 2)
+            height = sighting.height
+            return cls(name, camera.locate(pixels, height / 2), height, height, height_known=True)
         likely = min(sighting.detection.width * camera.scale, tallest)
         # Each corner may be anywhere on its ray: take the end that lies further out.
         low, high = camera.locate(pixels), camera.locate(pixels, likely / 2)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from graspnet_ros.arrays import Floats
 from graspnet_ros.cell import Cell
 from graspnet_ros.errors import PlanningError, UnreachableError
+from graspnet_ros.grasping.grasp_types import Grip
 from graspnet_ros.grasping.jaw import Jaw
 from graspnet_ros.grasping.ranking import rank_grasps
 from graspnet_ros.task.bodies import Body
@@ -15,9 +16,18 @@ GRASPS_TRIED = 6
 
 
 def choose_route(
-    cell: Cell, router: Router, start: Floats, target: Body, others: Sequence[Body], place: str
+    cell: Cell,
+    router: Router,
+    start: Floats,
+    target: Body,
+    others: Sequence[Body],
+    place: str,
+    grip: Grip,
 ) -> Route:
-    """Grasps whose palm passes over nothing of unknown height come first."""
+    """Grasps whose palm passes over nothing of unknown height come first.
+
+    The grip has no say in which grasp is chosen, and is given up if it cannot be planned.
+    """
     jaw = Jaw.of(cell)
     neighbours = [body.outline for body in others]
     palm = router.tip_height(target.likely_height) + cell.gripper.finger_depth - PALM_CLEARANCE
@@ -26,10 +36,12 @@ def choose_route(
     problems: list[PlanningError] = []
     for tall in (maybe_tall, likely_tall)[: 1 + (len(likely_tall) < len(maybe_tall))]:
         for grasp in rank_grasps(target.outline, neighbours, jaw, tall)[:GRASPS_TRIED]:
-            try:
-                return router.pick(start, target, grasp, others, place)
-            except PlanningError as problem:
-                problems.append(problem)
+            for way in dict.fromkeys([grip, Grip()]):
+                try:
+                    wide = way.widened(grasp, neighbours, jaw)
+                    return router.pick(start, target, wide, others, place, way)
+                except PlanningError as problem:
+                    problems.append(problem)
     if problems:
         unreachable = isinstance(problems[0], UnreachableError)
         raise Setback(Outcome.UNREACHABLE if unreachable else Outcome.BLOCKED, str(problems[0]))

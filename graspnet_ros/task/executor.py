@@ -78,15 +78,15 @@ class Executor:
             robot.halt()
             raise
 
-    def start_grip(self, opening: float) -> float:
-        """Start the fingers. Returns how long they will take."""
+    def start_grip(self, opening: float, force: float | None = None) -> float:
+        """Start the fingers, by default at full force. Returns how long they will take."""
         travel = abs(self.joints().opening - opening) / 2
-        self._robot.grip(opening, self._gripper.force)
+        self._robot.grip(opening, force or self._gripper.force)
         return travel / self._gripper.speed
 
-    def close(self) -> float:
+    def close(self, force: float | None = None) -> float:
         """Close the fingers. Returns the width of what they hold, whatever the driver reports."""
-        self._await_grip(0.0, lambda _: False)
+        self._await_grip(0.0, lambda _: False, force)
         return self.joints().opening
 
     def open(self, opening: float) -> None:
@@ -105,9 +105,11 @@ class Executor:
                 )
             self._robot.sleep(POLL)
 
-    def _await_grip(self, opening: float, enough: Callable[[Joints], bool]) -> None:
+    def _await_grip(
+        self, opening: float, enough: Callable[[Joints], bool], force: float | None = None
+    ) -> None:
         robot = self._robot
-        deadline = self.start_grip(opening) + robot.now() + PATIENCE
+        deadline = self.start_grip(opening, force) + robot.now() + PATIENCE
         while not robot.grip_done() and not enough(self.joints()):
             if robot.now() > deadline:
                 robot.cancel_grip()

@@ -2,18 +2,26 @@
 
 from collections.abc import Collection
 
+from graspnet_ros.grasping.grasp_types import GraspType
 from graspnet_ros.learning.recognizer import Recognizer
-from graspnet_ros.perception.crops import crop
 from graspnet_ros.task.hardware import Arm, Camera
 from graspnet_ros.task.sight import Observation, Sighting
 from graspnet_ros.task.watcher import Watcher
 
 
 class CameraEyes:
-    """`Eyes` that take a picture when asked."""
+    """`Eyes` that take a picture when asked. `typer` is a recognizer of grasp types."""
 
-    def __init__(self, camera: Camera, arm: Arm, watcher: Watcher, recognizer: Recognizer) -> None:
+    def __init__(
+        self,
+        camera: Camera,
+        arm: Arm,
+        watcher: Watcher,
+        recognizer: Recognizer,
+        typer: Recognizer | None = None,
+    ) -> None:
         self._camera, self._arm, self._watcher, self._recognizer = camera, arm, watcher, recognizer
+        self._typer = typer
 
     def names(self) -> Collection[str]:
         return self._recognizer.labels
@@ -22,12 +30,12 @@ class CameraEyes:
         frame = self._camera.capture()
         found = self._watcher.watch(frame.image, self._arm.joints())
         scale, heights = self._watcher.camera.scale, self._recognizer.heights
-        namings = self._recognizer.recognize(
-            [crop(frame.image, detection) for detection in found.values()],
-            [(detection.length * scale, detection.width * scale) for detection in found.values()],
-        )
+        view = frame.image, list(found.values()), scale
+        namings = self._recognizer.name(*view)
+        typings = self._typer.name(*view) if self._typer else []
+        kinds = [GraspType.named(typing.label) for typing in typings] or [None] * len(found)
         sightings = (
-            Sighting(number, detection, name.label, name.score, heights.get(name.label or ""))
-            for (number, detection), name in zip(found.items(), namings, strict=True)
+            Sighting(number, detection, name.label, name.score, heights.get(name.label or ""), kind)
+            for (number, detection), name, kind in zip(found.items(), namings, kinds, strict=True)
         )
         return Observation(frame.stamp, tuple(sightings))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from graspnet_ros.arrays import Floats
 from graspnet_ros.cell import Cell
 from graspnet_ros.errors import GraspnetError
+from graspnet_ros.grasping.grasp_types import GRIPS
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.planner import Planner
 from graspnet_ros.perception.camera import CameraModel
@@ -107,7 +108,9 @@ class PickPlace:
             failure = self._pick(route)
             if failure is None:
                 self._verify(target, seen, route)
-                return f"{route.load.box.name} is in {request.place}"
+                kind = target.grasp_type if self._attempt == 1 else None
+                how = f", gripped as {kind}" if kind else ""
+                return f"{route.load.box.name} is in {request.place}{how}"
             self._robot.sleep(SETTLING)
         assert failure is not None
         self._clear_view()
@@ -146,8 +149,10 @@ class PickPlace:
                 try:
                     if not self._cell.work_area.contains(*body.outline.mean(axis=0)):
                         raise Setback(Outcome.UNREACHABLE, f"{body.name} is outside the work area")
+                    # The grasp type may be why an attempt failed, so a retry goes without it.
+                    grip = GRIPS[None if self._attempt else target.grasp_type]
                     route = choose_route(
-                        self._cell, self._router, start, body, others, request.place
+                        self._cell, self._router, start, body, others, request.place, grip
                     )
                     return target, seen, route
                 except Setback as problem:
@@ -177,7 +182,7 @@ class PickPlace:
                 raise
         self._enter(Phase.GRIP)
         self._held = route.load
-        if executor.close() < EMPTY:
+        if executor.close(route.force) < EMPTY:
             executor.open(route.grasp.opening)
             self._held = None
             return Setback(Outcome.MISSED, f"the fingers closed on nothing where {name} was seen")

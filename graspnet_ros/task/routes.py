@@ -9,6 +9,7 @@ from graspnet_ros.arrays import Floats
 from graspnet_ros.cell import Cell
 from graspnet_ros.errors import PlanningError, UnreachableError
 from graspnet_ros.geometry import apply, corners, transform
+from graspnet_ros.grasping.grasp_types import Grip
 from graspnet_ros.grasping.jaw import Grasp
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.moves import Move, Mover, downward
@@ -63,6 +64,8 @@ class Route:
     """The rest of the way down, slowly, if something of unknown height may be in the way."""
     carry: Move
     load: Load
+    force: float
+    """With which the fingers close, in newtons."""
 
 
 class Router:
@@ -83,11 +86,19 @@ class Router:
         return max(TIP_CLEARANCE, height + PALM_CLEARANCE - self._cell.gripper.finger_depth)
 
     def pick(
-        self, start: Floats, target: Body, grasp: Grasp, others: Sequence[Body], place: str
+        self,
+        start: Floats,
+        target: Body,
+        grasp: Grasp,
+        others: Sequence[Body],
+        place: str,
+        grip: Grip,
     ) -> Route:
         """Over the object, straight down, straight up, and over the bin."""
         gripper, table, bodies = self._cell.gripper, self._table, [target, *others]
         tips = self.tip_height(target.likely_height)
+        if target.height_known:  # what is only guessed may be flat, and needs the deepest reach
+            tips = max(tips, (1 - grip.depth) * target.height)
         over = max(self._rim, *(body.height for body in bodies)) + OVERHEAD
         hover = self._mover.goal(downward(*grasp.center, table + over, grasp.angle), start)
         bottom = _at_height(self._arm.base_T_tool(hover), table + tips)
@@ -119,7 +130,8 @@ class Router:
         passed = [body.box(table, table + body.height) for body in others]
         carry = self._carry((feel or approach).end, load, passed, over + load.hang)
         among = table + max(body.height for body in bodies) + OVERHEAD / 4
-        return Route(grasp, among, approach, feel, carry, load)
+        force = grip.newtons(gripper.force, target.outline, target.height)
+        return Route(grasp, among, approach, feel, carry, load, force)
 
     def deliver(self, start: Floats, load: Load) -> Move:
         """Take a held object to its place from wherever the arm was left."""

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Protocol
 
+from graspnet_ros.grasping.grasp_types import GraspType
 from graspnet_ros.perception.detection import Detection
 
 
@@ -17,6 +18,7 @@ class Sighting:
     score: float
     height: float | None
     """In metres; None if it is not known."""
+    grasp_type: GraspType | None = None
 
 
 @dataclass(frozen=True)

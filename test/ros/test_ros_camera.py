@@ -116,12 +116,13 @@ def test_a_bad_frame_is_refused_and_the_next_is_seen(probe, damage, words):
 @pytest.mark.parametrize("objects", [0, 2])
 def test_crops_and_mask_carry_the_frame_s_stamp(probe, objects):
     crops, masks = probe.collect(Image, "crops"), probe.collect(Image, "mask")
-    message = as_message(picture(BOXES[:objects]))
+    large, message = probe.collect(Image, "large_crops"), as_message(picture(BOXES[:objects]))
 
-    def both():
-        return all(some and some[-1].header == message.header for some in (crops, masks))
+    def every():
+        return all(some and some[-1].header == message.header for some in (crops, large, masks))
 
-    show(probe, message, both)
+    show(probe, message, every)
+    assert decode(large[-1]).shape == (48 * objects, 48, 3)
     assert decode(crops[-1]).shape == (28 * objects, 28, 3)
     mask = decode(masks[-1], "mono8")
     assert [mask[v, u] for u, v, _, _ in BOXES] == [1, 2][:objects] + [0] * (2 - objects)

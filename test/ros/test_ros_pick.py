@@ -18,6 +18,8 @@ from std_msgs.msg import Header, String
 from vision_msgs.msg import Detection2D, Detection2DArray
 from visualization_msgs.msg import MarkerArray
 
+from graspnet_ros.learning.recognizer import GRASP_TYPE_MODEL
+from graspnet_ros.resources import shipped
 from graspnet_ros.sim.catalogue import CATALOGUE
 
 pytestmark = pytest.mark.ros
@@ -83,6 +85,25 @@ def test_an_id_from_the_labels_fetches_that_object(probe, cell):
     result = probe.fetch(f"#{ids['ball_caster']} -> bin")
     assert result["outcome"] == "placed", result
     assert "ball_caster" in probe.in_bin(cell)
+
+
+def test_a_second_recognizer_s_grasp_type_reaches_the_task(probe, cell):
+    """The other tests pick with no such node."""
+
+    def first_results(topic):
+        found = probe.next(Detection2DArray, topic).detections
+        return {each.id: each.results[0].hypothesis.class_id for each in found}
+
+    with start_node("recognizer", NAMESPACE, model=shipped(GRASP_TYPE_MODEL)):
+        types, names = first_results("grasp_types"), first_results("labels")
+        by_name = {names[number]: kind for number, kind in types.items()}
+        assert by_name["green_screwdriver"] == "pinch"
+        assert by_name["yellow_screwdriver"] == "palmar_pronated"
+        probe.next(Detection2DArray, "grasp_types")
+        result = probe.fetch("yellow_screwdriver")
+    assert result["outcome"] == "placed", result
+    assert "as palmar_pronated" in result["reason"]
+    assert "yellow_screwdriver" in probe.in_bin(cell)
 
 
 def test_malformed_messages_kill_no_node(probe):
