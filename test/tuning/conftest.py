@@ -10,5 +10,5 @@ from tuning_cluster import Cluster
 def cluster(tmp_path_factory):
     """It has one worker. A test that kills a worker adds its own."""
     with closing(Cluster(tmp_path_factory.mktemp("cluster"))) as running:
-        running.worker = running.add_worker()
+        running.worker = running.add_worker("steady")
         yield running

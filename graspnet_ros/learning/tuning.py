@@ -1,0 +1,133 @@
+"""The genetic search for a DBN's settings, from pictures to the best candidate."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.stats import rankdata
+from tqdm import tqdm
+
+from graspnet_ros.errors import GraspnetError
+from graspnet_ros.learning.checkpoint import Checkpoint
+from graspnet_ros.learning.dataset import Dataset
+from graspnet_ros.learning.fitness import Score, Trial
+from graspnet_ros.learning.genes import GENES, Candidate, Space
+from graspnet_ros.learning.islands import Genes, Plan, evolve
+from graspnet_ros.learning.settings import Settings
+from graspnet_ros.workers import workers
+
+VALIDATION_PARTS = 5
+"""One of so many parts of the pictures judges the candidates."""
+
+
+@dataclass(frozen=True)
+class Budget:
+    plan: Plan
+    space: Space
+    pictures: int | None = None
+    """A candidate trains on at most this many, and is judged on at most as many."""
+    steps: int | None = None
+    """Of a candidate's fine-tuning, at most."""
+
+
+BUDGETS = {
+    "default": Budget(
+        Plan(individuals=4, generations=5, mutation=(0.5, 0.3, 0.2, 0.1), isolation=2),
+        Space(hidden=(64, 600), epochs=(2, 60), rates=(0.01, 0.5)),
+        pictures=1000,
+        steps=300,
+    ),
+    "paper": Budget(Plan(), Space(hidden=(100, 2000), epochs=(20, 250), rates=(0.001, 0.5))),
+}
+
+
+@dataclass(frozen=True)
+class Generation:
+    number: int
+    """From 1."""
+    best: Candidate
+    """Of all so far."""
+    score: Score
+    islands: list[list[float]]
+    """Each individual's fitness, best first."""
+    trained: int
+    """Different candidates so far."""
+
+
+class Search:
+    """Only the genes of `base` are varied. With the checkpoint of the same search, it resumes."""
+
+    def __init__(
+        self,
+        budget: Budget,
+        base: Settings,
+        training: Dataset,
+        validation: Dataset,
+        seed: int,
+        checkpoint: Path,
+    ) -> None:
+        if base.architecture != "dbn":
+            raise GraspnetError(f"only a dbn can be tuned, not {base.architecture}")
+        if len(training.labels) < 2:
+            raise GraspnetError(f"there is one class, {training.labels[0]}: tuning needs two")
+        samples = [sample(data, budget.pictures, seed) for data in (training, validation)]
+        self._budget = budget
+        # However many pictures there are, the RBMs get the updates that they were judged by.
+        self._base = base.changed(pretraining={"pictures": len(samples[0])})
+        caps = [steps for steps in (base.schedule.most_steps, budget.steps) if steps]
+        short = self._base.changed(schedule={"most_steps": min(caps, default=None)})
+        self._trial = Trial(short, samples[0], samples[1], seed)
+        limits = asdict(budget)
+        del limits["plan"]["generations"]  # so that a search can be taken further
+        search = {
+            "seed": seed,
+            "settings": base.model_dump(mode="json", exclude_defaults=True),
+            "budget": limits,
+            "data": _digest(training, validation),  # last, since another seed splits it otherwise
+        }
+        self.checkpoint = Checkpoint(checkpoint, search)
+
+    def settings(self, candidate: Candidate) -> Settings:
+        """For training in full."""
+        return candidate.applied_to(self._base)
+
+    def run(self, count: int = 1, scheduler: str | None = None) -> Iterator[Generation]:
+        """The same generations on any workers, and after any interruption."""
+        scores, decode = self.checkpoint.scores, self._budget.space.decode
+        met: dict[Candidate, Score] = {}
+
+        def assess(generation: Sequence[Genes]) -> list[float]:
+            candidates = list(map(decode, generation))
+            new = [one for one in dict.fromkeys(candidates) if one not in scores]
+            results = tqdm(spread(new), "training", len(new), False, unit="DBN", disable=None)
+            for score, candidate in zip(results, new, strict=True):
+                self.checkpoint.add(candidate, score)
+            met.update({one: scores[one] for one in candidates})
+            return [scores[one].fitness for one in candidates]
+
+        with workers(self._trial.start, count, scheduler) as spread:
+            history = evolve(self._budget.plan, GENES, self._trial.seed, assess)
+            for number, islands in enumerate(history, 1):
+                best = min(met, key=lambda one: met[one].fitness)
+                fitness = [[one.objective for one in island] for island in islands]
+                yield Generation(number, best, met[best], fitness, len(met))
+
+
+def sample(data: Dataset, count: int | None, seed: int) -> Dataset:
+    """At most `count` pictures. Classes keep their shares, and a rare one is not lost."""
+    order = np.random.default_rng(seed).permutation(len(data))
+    targets = data.targets[order]
+    places = rankdata(targets, "ordinal") - rankdata(targets, "min")
+    shares = places / np.bincount(targets)[targets]
+    return data.select(np.sort(order[np.argsort(shares, kind="stable")[:count]]))
+
+
+def _digest(*parts: Dataset) -> str:
+    digest = hashlib.sha256()
+    for data in parts:
+        digest.update(repr((data.labels, data.images.shape)).encode())
+        for column in (data.images, data.sizes, data.targets):
+            digest.update(np.ascontiguousarray(column).data)
+    return digest.hexdigest()
