@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogFormatter, MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from graspnet_ros.files import write_whole
 from graspnet_ros.learning.tuning import Generation
@@ -33,8 +33,8 @@ def draw_progress(history: Sequence[Generation], path: Path) -> None:
         everyone.stairs(borders, edges, baseline=None, color="white", lw=2)
     everyone.set(title="Every individual", ylabel="individuals, from island 1 up")
     everyone.yaxis.set_major_locator(MaxNLocator(integer=True))
-    bar = figure.colorbar(cells, label="fitness", format="%g")
-    bar.ax.yaxis.set_minor_formatter(LogFormatter(minor_thresholds=(2, 1)))
+    ticks = LogLocator(subs=(1, 2, 5), numticks=20)
+    figure.colorbar(cells, label="fitness", ticks=ticks, format="%g").minorticks_off()
     for axes in (curves, everyone):
         axes.set(xlabel="generation", xlim=edges[[0, -1]])
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
