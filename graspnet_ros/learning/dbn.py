@@ -65,7 +65,7 @@ class DBN(Network):
     @classmethod
     def for_grey(cls, settings: dict[str, Any]) -> dict[str, Any]:
         inputs = settings.get("inputs", CROP_INPUTS)
-        return settings | {"inputs": [name for name in inputs if name != "opponent-colour"]}
+        return settings | {"inputs": [name for name in inputs if name in ("grey", "edges", "size")]}
 
     def features(self, pictures: Tensor, sizes: Tensor) -> Tensor:
         return self.rbms(encode(pictures, sizes, self.inputs))

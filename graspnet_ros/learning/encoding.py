@@ -12,10 +12,12 @@ SIZE_UNITS = 48
 SIZE_RANGE = (0.006, 0.24)
 """Metres."""
 DIRECTIONS, CELL = 8, 4
+SHADES = 8
 UNITS = {
     "grey": SIDE**2,
     "opponent-colour": 2 * (SIDE // 2) ** 2,
     "edges": DIRECTIONS * (SIDE // CELL) ** 2,
+    "palette": SHADES**3,
     "size": 2 * SIZE_UNITS,
 }
 """How many each kind of input has. The paper's 784 are `grey`."""
@@ -49,6 +51,20 @@ def _edges(grey: Tensor) -> Tensor:
     return (cells / (cells.amax(1, keepdim=True) + 0.02)).sqrt_()
 
 
+def _palette(pictures: Tensor) -> Tensor:
+    """How much there is of each colour, wherever it is: a histogram of brightness and tint."""
+    red, green, blue = pictures.flatten(2).unbind(1)
+    total = red + green + blue
+    tints = torch.stack([red - green, (red + green) / 2 - blue]) / (total + 0.2)
+    axes = torch.cat([total[None] / 3, torch.sigmoid(8 * tints)])
+    light, first, second = (axes * SHADES).long().clamp_(max=SHADES - 1)
+    bins = (light * SHADES + first) * SHADES + second
+    counts = pictures.new_zeros(len(pictures), SHADES**3).scatter_add_(
+        1, bins, torch.ones_like(red)
+    )
+    return counts / (counts + 4)
+
+
 def encode(pictures: Tensor, sizes: Tensor, inputs: Sequence[str] = CROP_INPUTS) -> Tensor:
     red, green, blue = pictures.unbind(1)
     grey = (red + green + blue) / 3
@@ -56,6 +72,7 @@ def encode(pictures: Tensor, sizes: Tensor, inputs: Sequence[str] = CROP_INPUTS)
         "grey": lambda: grey,
         "opponent-colour": lambda: _colour(red, green, blue),
         "edges": lambda: _edges(grey),
+        "palette": lambda: _palette(pictures),
         "size": lambda: size_units(sizes),
     }
     return torch.cat([parts[name]().flatten(1) for name in inputs], 1)

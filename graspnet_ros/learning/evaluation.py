@@ -32,7 +32,9 @@ def probabilities(model: Model, images: NDArray[np.uint8]) -> NDArray[np.float32
 def confusion(model: Model, data: Dataset) -> NDArray[np.int64]:
     """Counts, in the order of the model's labels: the truth in rows, the answers in columns."""
     if strange := [label for label in data.labels if label not in model.labels]:
-        raise GraspnetError(f"the model has no label {strange[0]!r}: {', '.join(model.labels)}")
+        raise GraspnetError(
+            f"the model has no label {strange[0]!r}, only: {', '.join(model.labels)}"
+        )
     truth = np.array([model.labels.index(label) for label in data.labels])[data.targets]
     counts = np.zeros((len(model.labels),) * 2, np.int64)
     np.add.at(counts, (truth, probabilities(model, data.images).argmax(1)), 1)

@@ -1,8 +1,9 @@
 """From settings and pictures to a model."""
 
+import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from graspnet_ros.learning.architectures import build
@@ -42,15 +43,16 @@ def train(
     """
     grey = training.is_grey()
     augment = partial(vary, by=settings.variation, grey=grey)
+    # Even batches: in a small data set, a few pictures left over would jolt every epoch.
+    batches = math.ceil(len(training) / settings.schedule.batch_size)
+    schedule = replace(settings.schedule, batch_size=math.ceil(len(training) / batches))
     with seeded(seed):
         network = build(settings, training.other + 1, grey).to(best_device())
         start = time.process_time()
         network.prepare(training, validation, settings, augment)
         pretrained(network)
         middle = time.process_time()
-        history = fit(
-            network, training, validation, settings.schedule, augment, vary_validation=False
-        )
+        history = fit(network, training, validation, schedule, augment, vary_validation=False)
         end = time.process_time()
         _, accuracy = assess(network, validation.batches(256))
     model = Model(network.cpu(), training.labels, {}, {}, THRESHOLD, command, training.framing)

@@ -1,0 +1,25 @@
+"""The arguments of the commands that read a data set or write a model."""
+
+import argparse
+import os
+from pathlib import Path
+
+from graspnet_ros.errors import GraspnetError
+
+
+def add_data_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "data",
+        type=Path,
+        metavar="DATA",
+        help="class folders, object folders, the Washington RGB-D set or IDX files; or a zip",
+    )
+    parser.add_argument(
+        "--labels", type=Path, metavar="CSV", help="a table that gives each folder its label"
+    )
+
+
+def check_output(path: Path) -> None:
+    """Refuse, before any long work, a model file that could not be written."""
+    if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        raise GraspnetError(f"cannot write the model {path}: name a file in a writable folder")
