@@ -3,7 +3,7 @@
 import argparse
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import PIL.Image
@@ -19,7 +19,11 @@ from graspnet_ros.perception.detection import Detection
 from graspnet_ros.perception.detector import Detector
 from graspnet_ros.perception.drawing import draw_area, draw_grasp, draw_object
 from graspnet_ros.perception.images import read_image
+from graspnet_ros.perception.window import require_shape
 from graspnet_ros.resources import shipped
+
+SURE = 0.95
+"""The score that a name needs when the scale is a guess, and so size proves little."""
 
 
 @dataclass(frozen=True)
@@ -30,13 +34,13 @@ class Finding:
     grasp: Grasp | None
 
     def record(self) -> dict[str, object]:
+        """Positions count from the picture's corner, not from its first pixel's centre."""
         grasp = self.grasp and {
-            "center": [round(value, 1) for value in self.grasp.center],
+            "center": [round(value + 0.5, 1) for value in self.grasp.center],
             "angle": round(self.grasp.angle, 4),
             "width": round(self.grasp.opening, 1),
         }
         return {
-            # Files count from the picture's corner, and `Detection` from its first pixel's centre.
             "box": [round(edge + 0.5, 1) for edge in self.detection.box],
             "label": self.naming.label,
             "score": round(self.naming.score, 4),
@@ -70,7 +74,11 @@ def run(args: argparse.Namespace) -> None:
     if args.scale is not None and not 0.001 <= args.scale <= 100:
         raise GraspnetError("--scale must be from 0.001 to 100 millimetres a pixel")
     area = args.area and tuple(args.area)
-    detector = Detector(args.background and read_image(args.background), area)
+    background = None
+    if args.background:  # a wrong size comes first, or the area would get the blame
+        background = read_image(args.background)
+        require_shape(background, "the background", read_image(args.images[0]).shape)
+    detector = Detector(background, area)
     grasper = PhotoGrasper(load_cell(args.cell), args.scale and args.scale / 1000)
     recognizer, typer = Recognizer(args.model), Recognizer(shipped(GRASP_TYPE_MODEL))
     taken = {Path(name).resolve() for name in (*args.images, args.background) if name}
@@ -82,6 +90,8 @@ def run(args: argparse.Namespace) -> None:
             raise GraspnetError(f"{name}: {error}") from None
         scale = grasper.scale(image)
         namings, kinds = (model.name(image, objects, scale) for model in (recognizer, typer))
+        if args.scale is None:
+            namings = [n if n.score >= SURE else replace(n, label=None) for n in namings]
         findings = [
             Finding(each, naming, kind.best, grasper.best(image, each, objects))
             for each, naming, kind in zip(objects, namings, kinds, strict=True)

@@ -83,7 +83,7 @@ def _render(
                 if cv2.countNonZero(mask) >= _LEAST_AREA:
                     views.append((picture, Detection.from_mask(mask), target))
             for picture, found, target in views:
-                size = np.float32([found.length, found.width]) * np.float32(camera.scale)
+                size = np.array([found.length, found.width], np.float32) * camera.scale
                 rows.append((crop(picture, found, side), size, target, number))
     return rows
 

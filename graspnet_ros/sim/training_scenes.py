@@ -29,7 +29,7 @@ def training_scene(cell: Cell, taught: Sequence[Item], rng: np.random.Generator)
 def crowded_scene(cell: Cell, items: Sequence[Item], rng: np.random.Generator) -> Scene:
     """As many of the items as fit, numbered, on a random table in a random light."""
     items = [replace(item, name=f"{item.name}#{number}") for number, item in enumerate(items)]
-    shadows, noise = rng.random() < 0.5, rng.choice([0, rng.uniform(1, 5)])
+    shadows, noise = rng.random() < 0.7, rng.choice([0, rng.uniform(1, 5)])
     lighting, earlier = (random_lighting(rng, shadows) for _ in range(2))
     surface = random_surface(rng, textured=rng.random() < 0.5)
     return Scene(_crowd(cell, items, rng), surface, lighting, earlier, noise)
