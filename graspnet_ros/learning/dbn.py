@@ -29,10 +29,10 @@ class DBN(Network):
     presets: ClassVar = {
         "default": Settings(
             architecture="dbn",
-            network={"inputs": ["grey", "opponent-colour", "edges"]},
+            network={"inputs": ["grey", "opponent-colour", "edges", "palette"]},
             pretraining=Pretraining((3, 2, 2), LEARNING_RATES, pictures=10_000),
-            schedule=Schedule(8, 0.003, 128, 0.05, None, least_steps=1500, smoothing=0.05),
-            variation=Variation(turn=0.2, shift=0.06, stretch=0.12, light=0.15),
+            schedule=Schedule(4, 0.003, 96, 0.05, None, least_steps=1500, smoothing=0.05),
+            variation=Variation(turn=0.2, shift=0.06, stretch=0.12, light=0.15, mirror=0.5),
         ),
         "paper": Settings(  # sections 2.1 and 4
             architecture="dbn",

@@ -26,7 +26,7 @@ class MCNN(Network):
         "default": Settings(
             architecture="mcnn",
             schedule=Schedule(
-                6, 0.06, 64, 5e-4, None, "sgd", momentum=0.9, least_steps=1500, smoothing=0.05
+                4, 0.06, 64, 5e-4, None, "sgd", momentum=0.9, least_steps=1500, smoothing=0.05
             ),
             variation=Variation(turn=0.2, shift=0.06, stretch=0.12, light=0.15),
         ),

@@ -65,7 +65,8 @@ class Variation:
     light: _Share = 0.0
     """Of exposure and contrast, as a share."""
     mirror: _Share = 0.0
-    """Left for right: 1 mirrors half the pictures. With less, the true way round prevails."""
+    """Left for right: 1 mirrors half the pictures. With less, the true way round prevails.
+    Grey data sets and drawings, which may be writing, are never mirrored."""
 
 
 class Settings(BaseModel):

@@ -1,5 +1,7 @@
 """Random changes that keep the label of any picture: a photo, a digit or a letter."""
 
+from dataclasses import replace
+
 import torch
 from torch import Tensor, nn
 
@@ -30,6 +32,7 @@ def _move(pictures: Tensor, by: Variation) -> Tensor:
 
 def vary(batch: Batch, by: Variation, grey: bool = False) -> Batch:
     """`grey` promises three equal channels, which saves two thirds of the work."""
+    by = replace(by, mirror=0) if grey else by
     pictures = batch.pictures[:, :1] if grey else batch.pictures
     if by.turn or by.shift or by.stretch or by.warp or by.mirror:
         pictures = _move(pictures, by)
