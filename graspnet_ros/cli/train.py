@@ -44,6 +44,10 @@ def _settings(args: argparse.Namespace) -> Settings:
         settings = preset(args.network, args.preset or "default")
     elif (settings := load_settings(args.settings)).architecture != args.network:
         raise GraspnetError(f"{args.settings} is for {settings.architecture}, not {args.network}")
+    try:
+        picture_side(settings)
+    except GraspnetError as error:
+        raise GraspnetError(f"cannot use the settings {args.settings}: {error}") from None
     if args.epochs is None:
         return settings
     return settings.changed(schedule={"epochs": args.epochs, "least_steps": 0, "most_steps": None})

@@ -31,8 +31,8 @@ def _rows(path: Path) -> list[list[str]]:
         text = content.decode("cp1252", errors="replace")
     if "\0" in text:
         raise GraspnetError(f"the label table {path} is not text: save it as CSV")
-    text = re.sub(r"\Asep=.\s", "", text).lstrip("\r\n")
-    delimiter = max(",;\t|", key=re.split("[\r\n]", text)[0].count)
+    text = re.sub(r"\Asep=.\s", "", text)
+    delimiter = max(";\t|,", key=lambda mark: sum(mark in line for line in text.splitlines()))
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     try:
         return [cells for row in reader if any(cells := [tidy(cell) for cell in row])]
@@ -45,6 +45,9 @@ class LabelTable:
 
     def __init__(self, path: Path) -> None:
         self.path, rows = path, _rows(path)
+        headings = {*_KEY_HEADINGS, *_LABEL_HEADINGS}
+        lines = [sum(cell.casefold() in headings for cell in row) for row in rows]
+        rows = rows[next((line for line, count in enumerate(lines) if count > 1), 0) :]  # titles
         if not rows or len(rows[0]) < 2:
             raise GraspnetError(f"the label table {path} needs two columns: a folder and a label")
         top = [cell.casefold() for cell in rows[0]]

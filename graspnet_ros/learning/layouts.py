@@ -36,7 +36,9 @@ def _root(pictures: list[PurePosixPath], archive: Archive, part: Part) -> PurePo
         if not any(len(parts) > 2 for parts in inside):
             return root
         if len(tops) > 1 and named.keys() <= {*_PARTS["train"], *_PARTS["test"]}:
-            root /= next(named[name] for name in _PARTS[part] + _PARTS["test"] if name in named)
+            root /= next(
+                named[name] for name in sum(_PARTS.values(), _PARTS[part]) if name in named
+            )
         elif len(tops | {name.name for name in archive.folders if name.parent == root}) == 1:
             root /= tops.pop()
         else:

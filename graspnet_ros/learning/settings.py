@@ -67,6 +67,8 @@ class Variation:
     mirror: _Share = 0.0
     """Left for right: 1 mirrors half the pictures. With less, the true way round prevails.
     Grey data sets and drawings, which may be writing, are never mirrored."""
+    unmoved: _Share = 0.0
+    """The share of pictures that stay as sharp as they came: moving one blurs it."""
 
 
 class Settings(BaseModel):

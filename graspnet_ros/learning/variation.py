@@ -35,7 +35,8 @@ def vary(batch: Batch, by: Variation, grey: bool = False) -> Batch:
     by = replace(by, mirror=0) if grey else by
     pictures = batch.pictures[:, :1] if grey else batch.pictures
     if by.turn or by.shift or by.stretch or by.warp or by.mirror:
-        pictures = _move(pictures, by)
+        kept = min(int(by.unmoved * len(pictures)), len(pictures) - 1)
+        pictures = torch.cat([pictures[:kept], _move(pictures[kept:], by)])
     if by.light:
         each = (len(pictures), 1, 1, 1)
         lit = pictures * _within(by.light, *each).exp() + _within(by.light / 4, *each)
