@@ -2,16 +2,18 @@
 
 import argparse
 import time
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
 from graspnet_ros.cell import load_cell
+from graspnet_ros.cli.datasets import check_output
 from graspnet_ros.cli.output import at_least, report
 from graspnet_ros.grasping.grasp_types import GraspType
 from graspnet_ros.learning.dlnet import DLNet
 from graspnet_ros.learning.model_file import save_model
 from graspnet_ros.learning.recognizer import GRASP_TYPE_MODEL
+from graspnet_ros.learning.settings import Variation
 from graspnet_ros.learning.trainer import train
 from graspnet_ros.resources import shipped
 from graspnet_ros.sim.grasp_scenes import grasp_scene
@@ -19,8 +21,8 @@ from graspnet_ros.sim.training_crops import render_crops
 
 SETTINGS = DLNet.presets["default"].changed(
     network={"units": 96, "colour": False, "sized": True},
-    schedule={"batch_size": 128, "least_steps": 0},
-    variation={"turn": 0.05, "shift": 0.02, "stretch": 0.03, "light": 0.4, "mirror": 1},
+    schedule={"rate": 0.003, "batch_size": 128, "least_steps": 0, "most_steps": None},
+    variation=asdict(Variation(turn=0.05, shift=0.02, stretch=0.03, light=0.4, mirror=1)),
 )
 """A crop is upright and fills its square already, so little but its light is varied."""
 
@@ -35,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     start, cell = time.monotonic(), load_cell(args.cell)
     path, labels = args.output or shipped(GRASP_TYPE_MODEL), tuple(map(str, GraspType))
+    check_output(path)
     command = (
         f"graspnet make-grasp-model --scenes {args.scenes} --epochs {args.epochs} "
         f"--seed {args.seed}" + (f" --cell {args.cell.name}" if args.cell else "")

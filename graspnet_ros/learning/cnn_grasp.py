@@ -1,6 +1,7 @@
 """DL-Net's baseline, after CnnGrasp (Ghazaei et al.): two convolutions and one pooling."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import torch
@@ -19,13 +20,16 @@ class CnnGrasp(Network):
     preprocessing = "square-48/rgb-or-grey-about-zero"
     side = DLNet.side
     presets: ClassVar = {
-        name: Settings(
+        "default": Settings(
             architecture="cnngrasp",
-            network={key: value for key, value in theirs.network.items() if key != "published"},
-            schedule=theirs.schedule,
-            variation=theirs.variation,
-        )
-        for name, theirs in DLNet.presets.items()
+            schedule=replace(DLNet.presets["default"].schedule, rate=0.003),
+            variation=DLNet.presets["default"].variation,
+        ),
+        "paper": Settings(  # as the DL-Net paper trains all that it compares
+            architecture="cnngrasp",
+            network={"colour": False},
+            schedule=DLNet.presets["paper"].schedule,
+        ),
     }
 
     def __init__(

@@ -29,8 +29,12 @@ class DLNet(Network):
         "default": Settings(
             architecture="dlnet",
             pretraining=Pretraining((1,), (0.001,), pictures=1024),
-            schedule=Schedule(15, 0.003, 64, 0.05, None, least_steps=1500, smoothing=0.05),
-            variation=Variation(turn=0.15, shift=0.06, stretch=0.12, light=0.15, mirror=0.5),
+            schedule=Schedule(
+                24, 0.0015, 64, 0.05, None, least_steps=2000, most_steps=12_000, smoothing=0.05
+            ),
+            variation=Variation(
+                turn=0.1, shift=0.05, stretch=0.1, light=0.12, mirror=0.5, unmoved=0.4
+            ),
         ),
         "paper": Settings(
             architecture="dlnet",
@@ -118,7 +122,7 @@ class DLNet(Network):
         if stage.epochs[0]:
             some = training.select(torch.randperm(len(training))[: stage.pictures].numpy())
             few = validation.select(np.arange(len(validation))[:32])
-            schedule = Schedule(stage.epochs[0], stage.rates[0], 32, 0, None, decay="cosine")
+            schedule = Schedule(stage.epochs[0], stage.rates[0], 64, 0, None, decay="cosine")
             fit(self, some, few, schedule, vary, objective=self.reconstruction_loss)
             self._unfold()
 

@@ -28,9 +28,11 @@ RECIPES = {
         network={"maps": [24, 32], "units": 160, "sized": True},
         schedule=Schedule(12, 0.004, 128, patience=PATIENCE),
     ),
-    "dlnet": preset("dlnet").changed(
-        network={"sized": True},
-        schedule={"epochs": 6, "batch_size": 128, "patience": PATIENCE, "smoothing": 0},
+    "dlnet": Settings(
+        architecture="dlnet",
+        network={"units": 192, "sized": True},
+        pretraining=preset("dlnet").pretraining,
+        schedule=Schedule(7, 0.002, 128, 0.05, PATIENCE),
     ),
 }
 """Each network as a recognizer: it reads sizes too, and `augment` varies its crops."""
