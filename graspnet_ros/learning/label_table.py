@@ -57,8 +57,11 @@ class LabelTable:
         key = int(label == 0) if key is None else key
         label = int(key == 0) if label is None else label
         self._labels: dict[str, str] = {}
+        spellings: dict[str, str] = {}
         for row in rows[headed:]:
             name, value = (row[column] if column < len(row) else "" for column in (key, label))
+            if len(value) > 1:  # `pinch` is `Pinch`, but `a` is not `A`
+                value = spellings.setdefault(value.casefold().rstrip("."), value)
             if self._labels.setdefault(self._key(name), value) != value:
                 raise GraspnetError(f"the label table {path} gives {name} two labels")
         self.unused = {name for name, value in self._labels.items() if value}

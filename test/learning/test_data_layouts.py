@@ -69,7 +69,7 @@ def test_drawings_are_centred_whatever_their_place_and_size(tmp_path):
         TABLE.encode("cp1252"),
         ("Our grasps, 2nd try\n\n" + TABLE + ",\n").encode(),
         'Grasp, Notes, Object\n"pinch","a, b",1.0\ncôté ,,02\npinch,,10'.encode(),
-        "OBJ1,pinch\nobj2,côté\nobj10,pinch\n".encode(),
+        "OBJ1,pinch\nobj2,côté\nobj10,Pinch\n".encode(),
     ],
 )
 def test_label_tables_as_spreadsheets_save_them(tmp_path, content):

@@ -67,7 +67,7 @@ def test_an_experiment_without_its_data_says_what_is_missing(tmp_path, capsys):
     assert main(["bench", "paper", "mcnn", str(tmp_path)]) == 2
     assert str(tmp_path / "mnist") in capsys.readouterr().err
     assert main(["bench", "paper", "dbn", "--only", "digits"]) == 2
-    assert "only: mnist" in capsys.readouterr().err
+    assert "only: objects, mnist" in capsys.readouterr().err
 
 
 def test_an_experiment_prints_each_seed_and_the_mean(public, capsys, monkeypatch):
