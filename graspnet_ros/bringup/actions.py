@@ -101,7 +101,7 @@ class Stack:
                 PACKAGE,
                 "recognizer",
                 *("--ros-args", "-r", "__node:=grasp_recognizer"),
-                vital=False,
+                then=[],
                 cell=given["cell"],
                 model=str(shipped(f"models/{GRASP_TYPES}.safetensors")),
             ),
