@@ -1,7 +1,7 @@
 """Labelled pictures in memory, as every network's training takes them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -42,7 +42,7 @@ class Dataset:
     """Indices into `labels`, or `other`."""
     groups: NDArray[np.int64]
     """Pictures of one group, such as one scene, are never split up."""
-    framing: Framing = "whole"
+    framing: Framing = field(default="whole", kw_only=True)
 
     @property
     def other(self) -> int:

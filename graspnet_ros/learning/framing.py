@@ -18,8 +18,9 @@ def _rim(image: Image) -> Image:
 
 def _ink(image: Image) -> Image:
     """How far each pixel is from the paper's grey."""
-    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
-    return np.asarray(cv2.absdiff(grey, np.full_like(grey, np.median(_rim(grey)))), np.uint8)
+    grey = np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.uint8)
+    paper = np.full_like(grey, np.median(_rim(grey).astype(float)))
+    return np.asarray(cv2.absdiff(grey, paper), np.uint8)
 
 
 def is_drawing(image: Image) -> bool:

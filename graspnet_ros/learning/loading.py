@@ -21,7 +21,7 @@ def _dataset(images: Image, labels: list[str], things: list[str], framing: Frami
     names, targets = np.unique(labels, return_inverse=True)
     groups = np.unique(things, return_inverse=True)[1]
     sizes = np.ones((len(images), 2), np.float32)
-    return Dataset(tuple(names.tolist()), images, sizes, targets, groups, framing)
+    return Dataset(tuple(names.tolist()), images, sizes, targets, groups, framing=framing)
 
 
 def read_entries(
