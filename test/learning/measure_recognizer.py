@@ -13,7 +13,6 @@ from graspnet_ros.bench import cornell, tool_benches
 from graspnet_ros.cell import load_cell
 from graspnet_ros.learning.recognizer import Recognizer
 from graspnet_ros.perception.camera import CameraModel
-from graspnet_ros.perception.crops import crop
 from graspnet_ros.perception.detector import Detector
 from graspnet_ros.perception.images import read_image
 from graspnet_ros.sim.mujoco_sim import MujocoSim
@@ -26,9 +25,7 @@ PHOTO_SCALES = (0.0005, 0.00075, 0.001, 0.0015)
 
 
 def labels_of(recognizer, image, detections, scale):
-    sizes = [(found.length * scale, found.width * scale) for found in detections]
-    namings = recognizer.recognize([crop(image, found) for found in detections], sizes)
-    return [naming.label for naming in namings]
+    return [naming.label for naming in recognizer.name(image, detections, scale)]
 
 
 def measure_scenes(recognizer, cell, difficulty, scenes, seed):
