@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 import torch
 
-from graspnet_ros.bench.referee import Referee, Verdict
+from graspnet_ros.bench.referee import SETTLING, Referee, Verdict
 from graspnet_ros.cell import Cell
 from graspnet_ros.sim.catalogue import CATALOGUE
 from graspnet_ros.sim.embedded import EmbeddedCell
@@ -49,6 +49,7 @@ def run_job(embedded: EmbeddedCell, setup: Setup, job: Job) -> list[Verdict]:
     rng = np.random.default_rng([setup.seed, job.whole_table, job.number])
     scene = random_scene(setup.cell, DIFFICULTIES[setup.scene], rng)
     referee = Referee(setup.cell, embedded.sim, scene, embedded.start(scene, setup.background))
+    embedded.sim.sleep(SETTLING)  # a screwdriver that is laid down level may tip onto its shaft
     names = [placed.item.name for placed in scene.placements if placed.item in CATALOGUE]
     return [referee.judge(name) for name in (names if job.whole_table else names[:1])]
 

@@ -16,7 +16,7 @@ from graspnet_ros.task.pick_place import PickPlace
 DISTURBED = 0.005
 """Another object that any part of has moved further than this counts as a collision."""
 SETTLING = 0.5
-"""Seconds after the last request before the verdict, for an object to fall or bounce out."""
+"""Seconds for objects to come to rest: after they are laid out, and before each verdict."""
 
 
 @dataclass(frozen=True)

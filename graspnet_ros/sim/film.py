@@ -63,7 +63,8 @@ class Film:
         """Write a GIF that rests on the last moment. One palette keeps it small and steady."""
         frames = [*self._frames, PIL.Image.fromarray(self._compose())]
         samples = np.vstack([np.asarray(f) for f in frames[:: 1 + len(frames) // 6]])
-        palette = PIL.Image.fromarray(samples).quantize(255, PIL.Image.Quantize.MAXCOVERAGE, 1)
+        colours = np.unique(samples[::2, ::2].reshape(-1, 3), axis=0)  # or the table takes them all
+        palette = PIL.Image.fromarray(colours[None]).quantize(255, kmeans=1)
         first, *rest = (f.quantize(palette=palette, dither=PIL.Image.Dither.NONE) for f in frames)
         durations = [1000 * PERIOD] * len(rest) + [2000]
         first.save(path, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
