@@ -47,7 +47,7 @@ class EmptyTable:
         fine = cv2.GaussianBlur(detail[0] * ~marks, (0, 0), 0.6)
         self._grains = np.stack([fine, resized(near[0] - wide[0], fine.shape)])
         self._half_grains = halve(self._grains)
-        self._marks = grow(marks, SHIFT)
+        self.marks = grow(marks, SHIFT)
         self._low, self._high = (
             np.stack([extreme(plane, disc(SHIFT)).ravel() for plane in detail])
             for extreme in (cv2.erode, cv2.dilate)
@@ -70,7 +70,7 @@ class EmptyTable:
         self, contrast: Plane, where: NDArray[np.intp], residual: Tones, tolerance: Tones
     ) -> None:
         """Lower `contrast` where the `residual` is that of one of the table's own marks."""
-        marked = np.flatnonzero(self._marks.take(where))
+        marked = np.flatnonzero(self.marks.take(where))
         seen = residual.take(marked, axis=1)
         low, high = (limit.take(where[marked], axis=1) for limit in (self._low, self._high))
         beyond = np.abs(seen - np.clip(seen, low, high)) / (EXCUSE * tolerance)

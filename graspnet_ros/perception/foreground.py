@@ -40,6 +40,8 @@ class Foreground:
     """At half size; over 1 at an edge."""
     glare: Flags
     """At half size: where the table shines so that steel cannot be seen on it."""
+    unmarked: Flags
+    """Where the table is known to have no stain or fixture."""
 
 
 def find_foreground(
@@ -64,7 +66,8 @@ def find_foreground(
 
     mask = opened(filled(closed(found, 1)), 1) | (found & (strength > THIN))
     glare = table.level[0] > np.median(sample(table.level[0], area)) + GLARE
-    return Foreground(mask & ~hidden, strength, table.edges, glare)
+    unmarked = np.zeros_like(mask) if empty is None else ~empty.marks
+    return Foreground(mask & ~hidden, strength, table.edges, glare, unmarked)
 
 
 def _without_ruling(found: Flags, strength: Plane) -> Flags:

@@ -8,7 +8,8 @@ import numpy as np
 from graspnet_ros.perception.detection import Detection, trace
 from graspnet_ros.perception.foreground import Foreground
 from graspnet_ros.perception.fragments import join
-from graspnet_ros.perception.morphology import Flags, Labels, closed, contours, grow
+from graspnet_ros.perception.morphology import Flags, Labels, closed, contours, grow, halved
+from graspnet_ros.perception.orphans import orphan_shadows
 from graspnet_ros.perception.tones import Plane
 from graspnet_ros.perception.window import Window
 
@@ -35,18 +36,19 @@ NOTCH = 3
 def find_objects(foreground: Foreground, window: Window, hidden: Flags) -> Iterator[Detection]:
     """In the picture's pixels. What touches `hidden` or the window's edge is marked as clipped."""
     blind = grow(np.pad(hidden, 1, constant_values=True), 2)[1:-1, 1:-1]
-    for rim in contours(join(foreground)):
-        if cv2.contourArea(rim) + len(rim) / 2 < SMALLEST:
-            continue
-        x, y, width, height = cv2.boundingRect(rim)
-        box = np.s_[y : y + height, x : x + width]
-        inside = cv2.fillPoly(np.zeros((height, width), np.uint8), [rim - (x, y)], (1,)) > 0
-        strength, depth = foreground.strength[box][inside], window.depth[box][inside]
-        if _is_object(strength, depth, len(rim), _sharpness(rim, foreground.edges, window.depth)):
-            whole = closed(np.pad(inside, NOTCH + 1), NOTCH)
-            outline = trace(whole.view(np.uint8)) + np.subtract((x, y), NOTCH + 1)
-            clipped = bool(blind[rim[:, 1], rim[:, 0]].any())
-            yield Detection.from_outline(window.to_picture(outline), clipped)
+    rims = [rim for rim in contours(join(foreground)) if _is_object(rim, foreground, window)]
+    inside = halved((window.depth > 2) & ~blind & foreground.unmarked)
+    for rim in [*rims, *orphan_shadows(foreground.edges, rims, inside)]:
+        whole = closed(np.pad(_filled(rim), NOTCH + 1), NOTCH)
+        outline = trace(whole.view(np.uint8)) + rim.min(axis=0) - (NOTCH + 1)
+        clipped = bool(blind[rim[:, 1], rim[:, 0]].any())
+        yield Detection.from_outline(window.to_picture(outline), clipped)
+
+
+def _filled(rim: Labels) -> Flags:
+    """The pixels within a rim, in its bounding box."""
+    x, y, width, height = cv2.boundingRect(rim)
+    return cv2.fillPoly(np.zeros((height, width), np.uint8), [rim - (x, y)], (1,)) > 0
 
 
 def _sharpness(rim: Labels, edges: Plane, depth: Plane) -> float:
@@ -55,9 +57,14 @@ def _sharpness(rim: Labels, edges: Plane, depth: Plane) -> float:
     return float(np.minimum(edges[v // 2, u // 2], 4)[depth[v, u] > 1].sum() / max(1, len(u)))
 
 
-def _is_object(strength: Plane, depth: Plane, perimeter: int, sharpness: float) -> bool:
-    """`strength` and `depth` are those of the piece's pixels."""
-    clear = CLEAR if 2 * len(strength) / perimeter > LINE else CLEAR_LINE
+def _is_object(rim: Labels, foreground: Foreground, window: Window) -> bool:
+    if cv2.contourArea(rim) + len(rim) / 2 < SMALLEST:
+        return False
+    (x, y), inside = rim.min(axis=0), _filled(rim)
+    box = np.s_[y : y + inside.shape[0], x : x + inside.shape[1]]
+    strength, depth = foreground.strength[box][inside], window.depth[box][inside]
+    sharpness = _sharpness(rim, foreground.edges, window.depth)
+    clear = CLEAR if 2 * len(strength) / len(rim) > LINE else CLEAR_LINE
     if np.count_nonzero(strength > clear) <= SMALLEST / 4:
         return False
     if depth.min() <= 1 and depth.max() < DEEP:

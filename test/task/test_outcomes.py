@@ -101,3 +101,9 @@ def test_an_object_hemmed_in_is_blocked(lay, sim):
     task, _ = lay(("battery", 0.35, 0, 0), *sides, *ends)
     result = task.fetch("battery")
     assert result.outcome == "blocked" and not sim.touched()
+
+
+def test_a_bolt_that_shows_only_by_its_shadow_is_left_alone(cell, embedded):
+    setup = Setup(cell, "mujoco", "builtin", "hard", 2027)
+    (verdict,) = run_job(embedded, setup, Job(471, False))
+    assert verdict.result.outcome in ("placed", "blocked") and not verdict.collisions

@@ -1,0 +1,39 @@
+"""Objects that show only by their shadows, like a steel bolt on a table of the same grey."""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from graspnet_ros.perception.morphology import Flags, Labels, contours, grow, opened, pieces
+from graspnet_ros.perception.tones import Plane
+
+# All at half size.
+STRONG = 2.5
+"""The edge strength of a hard shadow."""
+REACH = 9
+"""Pixels from an object within which an edge may be that of its own shadow."""
+SMALLEST, LARGEST = 40, 1500
+"""Pixels of such a shadow's edges."""
+MARGIN = 3
+"""By which the edges are widened, to cover what casts them."""
+
+
+def orphan_shadows(edges: Plane, rims: Sequence[Labels], inside: Flags) -> Iterator[Labels]:
+    """Full-size rims around compact, strong edges that none of the objects' `rims` accounts for.
+
+    `edges` and `inside` are at half size. An edge that leaves `inside` has another cause.
+    """
+    objects = np.zeros(edges.shape, np.uint8)
+    cv2.drawContours(objects, [rim // 2 for rim in rims], -1, (1,), cv2.FILLED)
+    strong = edges > STRONG
+    count, labels = pieces(strong)
+    compact = np.bincount(labels[~inside], minlength=count) == 0
+    compact[0] = False
+    # A shadow has two edges close together, and is thicker than a seam.
+    orphans = opened(compact.take(labels) & ~grow(objects > 0, REACH), 2)
+    for rim in contours(orphans):
+        if SMALLEST <= cv2.contourArea(rim) + len(rim) / 2 <= LARGEST:
+            shadow = cv2.fillPoly(np.zeros_like(objects), [rim], (1,)) > 0
+            wide = grow(grow(shadow, REACH) & strong & ~grow(objects > 0, MARGIN + 1), MARGIN)
+            yield 2 * max(contours(wide), key=len)
