@@ -20,7 +20,7 @@ from graspnet_ros.learning.settings import load_settings
 SETTINGS = """
 architecture: dbn
 network: {inputs: [grey]}
-schedule: {epochs: 25, rate: 0.003}
+schedule: {epochs: 25, rate: 0.003, batch_size: 6, patience: null}
 """
 RESULTS = ("checkpoint.json", "settings.yaml", "model.safetensors")
 
@@ -47,7 +47,7 @@ def home(tmp_path_factory):
 
 def command(home, output, *more):
     words = ["tune", home / "data", "-o", output, "--settings", home / "base.yaml", "--json"]
-    return list(map(str, [*words, "--individuals", 3, "--generations", 3, *more]))
+    return list(map(str, [*words, "--individuals", 3, "--generations", 3, "--steps", 12, *more]))
 
 
 def run(words):
