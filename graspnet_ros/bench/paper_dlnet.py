@@ -40,7 +40,7 @@ def _within(settings: Settings, folder: Path, seed: int) -> dict[str, float]:
 def _between(folder: Path, seed: int) -> dict[str, float]:
     """The seed deals the objects into folds too. Both networks get the same folds and steps."""
     folds = [split(_coil(folder), "boc", seed, FOLDS, fold) for fold in range(FOLDS)]
-    figures = {}
+    figures: dict[str, float] = {}
     for name in "dlnet", "cnngrasp":
         settings = _grey(name).changed(schedule={"epochs": FOLD_EPOCHS, "least_steps": 0})
         each = [score(settings, fold, seed)["accuracy"] for fold in folds]

@@ -87,7 +87,7 @@ def test_a_grip_stays_within_the_gripper_s_limits_and_clear_of_neighbours(cell, 
     assert grip.newtons(most, 0.06 * SQUARE, 0.06) == most
 
 
-@pytest.mark.parametrize("name", ["blue_screwdriver", "red_screwdriver", "battery"])
+@pytest.mark.parametrize("name", ["ball_caster", "red_screwdriver", "battery"])
 def test_any_type_places_the_object_and_sets_depth_opening_and_force(
     lay, force_type, grips, arm, cell, name
 ):
