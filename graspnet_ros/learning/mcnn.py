@@ -1,4 +1,4 @@
-"""MCNN-DS: the CNN with dropout and SGD of Yang and Yang (sections 3.1 to 3.4)."""
+"""MCNN-DS: the CNN with dropout and SGD (its paper's sections 3.1 to 3.4)."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar
