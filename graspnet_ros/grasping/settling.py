@@ -9,8 +9,10 @@ from graspnet_ros.arrays import Floats
 from graspnet_ros.grasping.jaw import Grasp, Jaw
 from graspnet_ros.grasping.shape import sample_edge
 
-TURNS = np.radians(np.arange(-30, 31))
-"""Those that are tried."""
+TURNS = np.radians(np.arange(0, 76))
+"""Those that are tried, each way."""
+BUMP = 0.06
+"""A bulge of this share of the pad's width may be an error of the outline, and stops no turn."""
 SNUG = 0.01
 """An object stops turning this near to its narrowest, as a share of the pad's width."""
 
@@ -22,11 +24,16 @@ def _complex(points: Floats) -> np.ndarray:
 def settling_turn(edge: Floats, grasp: Grasp, jaw: Jaw) -> float:
     """The turn, in radians about the grasp's centre, that lets the pads close the furthest."""
     points = _complex(edge - grasp.center) * np.exp(-1j * grasp.angle)
-    between = (abs(points.imag) <= jaw.finger_width / 2) & (abs(points.real) < grasp.opening / 2)
-    if not between.any():
-        return 0.0
-    widths = np.ptp(np.outer(np.exp(1j * TURNS), points[between]).real, axis=1)
-    snug = TURNS[widths <= widths.min() + SNUG * jaw.finger_width]
+    points = points[abs(points) < np.hypot(grasp.opening, jaw.finger_width) / 2]
+    turns = np.array([TURNS, -TURNS])
+    turned = np.exp(1j * turns)[..., None] * points
+    between = abs(turned.imag) <= jaw.finger_width / 2
+    widths = turned.real.max(-1, where=between, initial=0)
+    widths -= turned.real.min(-1, where=between, initial=0)
+    # Either way round, it goes on until the pads would have to open again.
+    rise = widths - np.minimum.accumulate(widths, axis=1)
+    widths[np.logical_or.accumulate(rise > BUMP * jaw.finger_width, axis=1)] = np.inf
+    snug = turns[widths <= widths.min() + SNUG * jaw.finger_width]
     return float(snug[np.abs(snug).argmin()])
 
 

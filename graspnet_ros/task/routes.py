@@ -30,6 +30,7 @@ RELEASE = 0.012
 FEELING_SPEED = 0.025
 """Of a descent that may meet something, in m/s."""
 _WALL_CLEARANCE = 0.015
+_UNSEEN = 0.06  # of a steel shaft on a grey table
 _UNWIND = 0.8  # rad that the last joint may turn back on the way to the bin, at no cost in time
 # Successive drops go to different parts of the bin, as shares of the room that the object has.
 _SPOTS = ((0, 0.8), (0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8), (0, -0.8), (0, 0))
@@ -47,6 +48,12 @@ class Load:
     @property
     def corners(self) -> Floats:
         return apply(self.box.pose, corners(self.box.size))
+
+    @property
+    def unseen(self) -> Floats:
+        """How far, and which way, a long object may go on beyond its outline at either end."""
+        sides = self.box.size[:2]
+        return self.box.pose[:3, sides.argmax()] * _UNSEEN * (sides.max() > 1.5 * sides.min())
 
     @property
     def hang(self) -> float:
@@ -171,6 +178,7 @@ class Router:
             low, high = footprint.min(axis=0), footprint.max(axis=0)
             room = (place.size - (high - low)) / 2 - _WALL_CLEARANCE
             if (room >= 0).all():
+                room = (room - np.abs(pose[:2, :3] @ load.unseen)).clip(0)
                 spot = place.center + room * _SPOTS[self.drops % len(_SPOTS)]
                 pose[:2, 3] += spot - (low + high) / 2
                 answers = self._arm.solve(pose, q)

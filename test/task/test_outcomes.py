@@ -103,7 +103,14 @@ def test_an_object_hemmed_in_is_blocked(lay, sim):
     assert result.outcome == "blocked" and not sim.touched()
 
 
-def test_a_bolt_that_shows_only_by_its_shadow_is_left_alone(cell, embedded):
-    setup = Setup(cell, "mujoco", "builtin", "hard", 2027)
-    (verdict,) = run_job(embedded, setup, Job(471, False))
-    assert verdict.result.outcome in ("placed", "blocked") and not verdict.collisions
+@pytest.mark.parametrize(
+    ("seed", "job"),
+    [
+        pytest.param(2027, Job(471, False), id="a neighbour that shows only by its shadow"),
+        pytest.param(2028, Job(59, False), id="a round handle that would swing from a slant"),
+        pytest.param(2028, Job(15, True), id="an unseen shaft that would lie on the bin's rim"),
+    ],
+)
+def test_a_treacherous_scene_does_no_harm(cell, embedded, seed, job):
+    for verdict in run_job(embedded, Setup(cell, "mujoco", "builtin", "hard", seed), job):
+        assert (verdict.placed or verdict.result.outcome == "blocked") and not verdict.collisions
