@@ -17,6 +17,8 @@ FLAT = 1.0
 """In tolerances, how much darker a shadow may grow from one pixel to the next."""
 SHARE = 0.05
 """The least share of all outlines that shadows line, counted by their summed normals."""
+LEAST = 50
+"""And the fewest pixels, so counted: less may be the dim side of one grey, round object."""
 ONE_SIDED = 0.5
 """The least length of the mean normal there: 0 all round a thing, 1 on one flat side."""
 
@@ -46,6 +48,6 @@ def cast_tone(pixels: Pixels, lit: Comparison, found: Flags) -> Tones | None:
     ends = np.searchsorted(seen[0], seen[0] + max(0.06, 1.2 * tolerance[0, 0]))
     sidedness = np.abs(normals[ends] - normals[:-1])  # of each band of brightness
     best = sidedness.argmax()
-    if sidedness[best] < max(SHARE * len(ring), ONE_SIDED * (ends[best] - best)):
+    if sidedness[best] < max(SHARE * len(ring), LEAST, ONE_SIDED * (ends[best] - best)):
         return None
     return np.median(seen[:, best : ends[best]], axis=1, keepdims=True)

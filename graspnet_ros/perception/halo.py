@@ -26,6 +26,8 @@ RIDGE = 0.18
 """The height of the strip of shaded table between two close objects."""
 DEEPEST_GAP = 1.0
 
+FADED = 3.0
+"""In tolerances: a quarter of a halo's outer edge is fainter than this."""
 COMPACT = 0.8
 """The share of its convex hull that one compact object fills."""
 KEPT = 0.6
@@ -45,6 +47,10 @@ def without_soft_shadows(
     halo = min(HALO * float(np.median(beside)), BOLD) if ring.any() else 0
     if halo < FAINTEST_HALO:
         return found
+    outermost = shrink(found, 1) & ~shrink(found, 2) & grey & area & ~grow(bold, 3)
+    fringe = lit.contrast[outermost.take(pixels.where)]
+    if len(fringe) and np.quantile(fringe, 0.25) > FADED:
+        return found  # what does not fade outwards is a grey object around a bold part
     darker = lit.residual[0]
     brightness = pixels.plane(darker)
     stronger = strength > np.minimum(halo, HALO_SHARE * morphed(strength, cv2.MORPH_DILATE, 21))

@@ -90,7 +90,7 @@ def test_something_wider_than_the_jaw_is_ungraspable(lay, sim):
 
 
 def test_a_neighbour_10_mm_away_is_left_alone(lay):
-    _, referee = lay(("battery", 0.35, 0, 0), (block(0.08, 0.02, 0.015), 0.35, 0.0272, 0))
+    _, referee = lay(("battery", 0.35, 0, 0), (block(0.04, 0.02, 0.015), 0.37, 0.0272, 0))
     verdict = referee.judge("battery")
     assert (verdict.placed, verdict.flaws) == (True, "")
 
