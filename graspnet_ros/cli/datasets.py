@@ -2,6 +2,8 @@
 
 import argparse
 import os
+import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 from graspnet_ros.errors import GraspnetError
@@ -23,3 +25,12 @@ def check_output(path: Path) -> None:
     """Refuse, before any long work, a model file that could not be written."""
     if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
         raise GraspnetError(f"cannot write the model {path}: name a file in a writable folder")
+
+
+def recorded_command(args: argparse.Namespace, head: list[str], options: Sequence[str]) -> str:
+    """For a model's metadata. Files go by their last names, which tell nothing of this machine."""
+    words = ["graspnet", *head, args.data.absolute().name]
+    for option in options:
+        if (value := getattr(args, option)) is not None:
+            words += [f"--{option}", value.name if isinstance(value, Path) else str(value)]
+    return shlex.join(words).encode(errors="replace").decode()

@@ -1,11 +1,10 @@
 """`graspnet train`."""
 
 import argparse
-import shlex
 import time
 from pathlib import Path
 
-from graspnet_ros.cli.datasets import add_data_arguments, check_output
+from graspnet_ros.cli.datasets import add_data_arguments, check_output, recorded_command
 from graspnet_ros.cli.output import at_least, report
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.learning.architectures import ARCHITECTURES, picture_side, preset
@@ -16,6 +15,8 @@ from graspnet_ros.learning.plots import draw_all
 from graspnet_ros.learning.settings import Settings, load_settings, save_settings
 from graspnet_ros.learning.splits import hold_out, split
 from graspnet_ros.learning.trainer import train
+
+_RECORDED = ("labels", "preset", "settings", "epochs", "split", "seed")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,15 +54,6 @@ def _settings(args: argparse.Namespace) -> Settings:
     return settings.changed(schedule={"epochs": args.epochs, "least_steps": 0, "most_steps": None})
 
 
-def _command(args: argparse.Namespace) -> str:
-    """Files go by their last names, so that a shared model tells nothing of this machine."""
-    words = ["graspnet", "train", args.network, args.data.absolute().name]
-    for option in ("labels", "preset", "settings", "epochs", "split", "seed"):
-        if (value := getattr(args, option)) is not None:
-            words += [f"--{option}", value.name if isinstance(value, Path) else str(value)]
-    return shlex.join(words).encode(errors="replace").decode()
-
-
 def run(args: argparse.Namespace) -> None:
     start, settings, path = time.monotonic(), _settings(args), args.output
     check_output(path)
@@ -73,7 +65,8 @@ def run(args: argparse.Namespace) -> None:
         training, validation, test = split(data, args.split, args.seed)
     else:
         (training, validation), test = hold_out(data, seed=args.seed), None
-    trained = train(settings, training, validation, args.seed, _command(args))
+    command = recorded_command(args, ["train", args.network], _RECORDED)
+    trained = train(settings, training, validation, args.seed, command)
     save_model(trained.model, path)
     draw_all(trained, test or validation, folder)
     save_settings(settings, folder / "settings.yaml")

@@ -1,12 +1,11 @@
 """`graspnet tune`."""
 
 import argparse
-import shlex
 import sys
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from graspnet_ros.cli.datasets import add_data_arguments, check_output
+from graspnet_ros.cli.datasets import add_data_arguments, check_output, recorded_command
 from graspnet_ros.cli.output import at_least, report
 from graspnet_ros.cli.spreading import add_worker_arguments
 from graspnet_ros.learning.architectures import picture_side, preset
@@ -26,6 +25,7 @@ _SIZES = {
     "pictures": (10, "the most that a candidate trains on"),
     "steps": (1, "the most that a candidate is fine-tuned for"),
 }
+_RECORDED = ("labels", "preset", "settings", "split", *_SIZES, "seed")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,15 +55,6 @@ def _budget(args: argparse.Namespace) -> Budget:
         individuals=args.individuals or usual.plan.individuals,
     )
     return Budget(plan, usual.space, args.pictures or usual.pictures, args.steps or usual.steps)
-
-
-def _command(args: argparse.Namespace) -> str:
-    """What decides the result, with files by their last names."""
-    words = ["graspnet", "tune", args.data.absolute().name]
-    for option in ("labels", "preset", "settings", "split", *_SIZES, "seed"):
-        if (value := getattr(args, option)) is not None:
-            words += [f"--{option}", value.name if isinstance(value, Path) else str(value)]
-    return shlex.join(words).encode(errors="replace").decode()
 
 
 def _report(args: argparse.Namespace, generation: Generation) -> None:
@@ -100,7 +91,8 @@ def run(args: argparse.Namespace) -> None:
     settings = search.settings(history[-1].best)
     save_settings(settings, folder / "settings.yaml")
     print("training the best candidate in full", file=sys.stderr)
-    trained = train(settings, training, validation, args.seed, _command(args))
+    command = recorded_command(args, ["tune"], _RECORDED)
+    trained = train(settings, training, validation, args.seed, command)
     save_model(trained.model, model)
     tested = f", test accuracy {accuracy(trained.model, test):.2%}" if test else ""
     print(
