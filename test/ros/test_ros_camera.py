@@ -141,7 +141,7 @@ def test_a_burst_of_frames_is_not_worked_off(probe):
 def test_the_camera_node_plays_its_source_round_and_round(probe, cell_file, tmp_path, kind):
     pictures = [picture(BOXES[:1]), picture()]
     source = tmp_path if kind == "folder" else tmp_path / "film.avi"
-    video = cv2.VideoWriter(str(tmp_path / "film.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 5, SIZE)
+    video = cv2.VideoWriter(str(tmp_path / "film.avi"), cv2.VideoWriter.fourcc(*"FFV1"), 5, SIZE)
     for number, rgb in enumerate(pictures):
         PIL.Image.fromarray(rgb).save(tmp_path / f"{number}.png")
         video.write(rgb[..., ::-1].copy())
