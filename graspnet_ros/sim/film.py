@@ -63,7 +63,9 @@ class Film:
         """Write a GIF that rests on the last moment. One palette keeps it small and steady."""
         frames = [*self._frames, PIL.Image.fromarray(self._compose())]
         samples = np.vstack([np.asarray(f) for f in frames[:: 1 + len(frames) // 6]])
-        colours = np.unique(samples[::2, ::2].reshape(-1, 3), axis=0)  # or the table takes them all
+        pixels = samples.reshape(-1, 3)
+        rare = np.unique(pixels[::3], axis=0)  # or the table would take nearly every colour
+        colours = np.vstack([rare, pixels[:: 1 + len(pixels) // (2 * len(rare))]])
         palette = PIL.Image.fromarray(colours[None]).quantize(255, kmeans=1)
         first, *rest = (f.quantize(palette=palette, dither=PIL.Image.Dither.NONE) for f in frames)
         durations = [1000 * PERIOD] * len(rest) + [2000]
