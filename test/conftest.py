@@ -9,6 +9,7 @@ from hypothesis import settings
 
 from graspnet_ros.cell import load_cell
 from graspnet_ros.motion.arm import ArmModel
+from graspnet_ros.motion.moves import Mover
 
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 os.environ["GZ_IP"] = "127.0.0.1"
@@ -62,3 +63,8 @@ def cell():
 @pytest.fixture(scope="session")
 def arm(cell):
     return ArmModel(cell)
+
+
+@pytest.fixture(scope="module")
+def mover(arm):
+    return Mover(arm)

@@ -10,7 +10,7 @@ from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.description import FINGER_JOINTS
 from graspnet_ros.nodes.topics import CAMERA_FRAME
 from graspnet_ros.resources import shipped
-from graspnet_ros.sim.gazebo_xml import leaf, tag
+from graspnet_ros.sim.gazebo_xml import leaf, only, tag
 
 PLUGINS = {"mock": "mock_components/GenericSystem", "gazebo": "gz_ros2_control/GazeboSimSystem"}
 
@@ -18,8 +18,7 @@ PLUGINS = {"mock": "mock_components/GenericSystem", "gazebo": "gz_ros2_control/G
 def ros_description(cell: Cell, arm: ArmModel, hardware: str) -> str:
     """The URDF for robot_state_publisher, from which ros2_control takes it too."""
     robot, (left, right) = fromstring(arm.urdf), FINGER_JOINTS
-    (follower,) = robot.findall(f"joint[@name='{right}']")
-    follower.append(tag("mimic", joint_=left))
+    only(robot, f"joint[@name='{right}']").append(tag("mimic", joint_=left))
     mount = (
         tag("parent", link_=arm.base),
         tag("child", link_=CAMERA_FRAME),

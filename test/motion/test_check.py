@@ -10,16 +10,11 @@ from hypothesis import strategies as st
 from graspnet_ros.errors import CollisionError, PlanningError
 from graspnet_ros.geometry import transform
 from graspnet_ros.motion.check import Checker
-from graspnet_ros.motion.moves import Mover, downward
+from graspnet_ros.motion.moves import downward
 from graspnet_ros.motion.surroundings import Box, Surroundings, fixtures
 from graspnet_ros.motion.timing import Timer
 
 NOTHING = Surroundings((), 0.04)
-
-
-@pytest.fixture(scope="module")
-def mover(arm):
-    return Mover(arm)
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ import pytest
 from graspnet_ros.errors import CollisionError, GraspnetError, PlanningError, UnreachableError
 from graspnet_ros.geometry import transform
 from graspnet_ros.motion.collision import CollisionModel
-from graspnet_ros.motion.moves import Mover, downward
+from graspnet_ros.motion.moves import downward
 from graspnet_ros.motion.planners import make_planner
 from graspnet_ros.motion.surroundings import Box, Surroundings, fixtures
 
@@ -23,11 +23,6 @@ from graspnet_ros.motion.surroundings import Box, Surroundings, fixtures
 def planner(request, arm):
     with closing(make_planner(request.param, arm)) as planner:
         yield planner
-
-
-@pytest.fixture(scope="module")
-def mover(arm):
-    return Mover(arm)
 
 
 @pytest.fixture(scope="module")
