@@ -7,7 +7,7 @@ from setuptools import find_packages, setup
 
 SHARE = "share/graspnet_ros"
 FOLDERS = ("config", "launch", "models", "urdf")
-NODES = ("camera", "detector", "recognizer", "pick_place", "mujoco")
+NODES = ("camera", "detector", "recognizer", "pick_place", "mujoco", "gui")
 
 scripts = ["graspnet = graspnet_ros.cli.main:main"]
 options = {}
@@ -41,6 +41,7 @@ setup(
         "numpy>=1.26",
         "opencv-python-headless>=4.9",
         "pillow>=10.1",
+        "platformdirs>=4",
         "pydantic>=2.7",
         "pyyaml>=6",
         "roboplan>=0.7,<0.8",

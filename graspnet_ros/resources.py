@@ -1,6 +1,13 @@
-"""Where the files that ship with the package are."""
+"""Where the files that ship with the package are, and where the user's own go."""
 
 from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def users_own(name: str) -> Path:
+    """A path in the user's data folder, where a rebuild cannot erase it. Nothing is created."""
+    return user_data_path("graspnet_ros") / name
 
 
 def shipped(relative: str) -> Path:

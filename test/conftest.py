@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import tempfile
 
 import pytest
 from hypothesis import settings
@@ -13,6 +14,9 @@ from graspnet_ros.motion.moves import Mover
 
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 os.environ["GZ_IP"] = "127.0.0.1"
+# No test reads or writes the objects and calibration of whoever runs it.
+_DATA_HOME = tempfile.TemporaryDirectory(prefix="graspnet-test-")
+os.environ["XDG_DATA_HOME"] = _DATA_HOME.name
 # A background job ignores Ctrl-C, and so would the processes that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)

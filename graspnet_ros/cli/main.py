@@ -12,6 +12,11 @@ from graspnet_ros.errors import GraspnetError
 # Each has a module here, named like the command, with `add_arguments(parser)` and `run(args)`.
 COMMANDS = {
     "demo": "fetch objects in a simulated cell and save an animation",
+    "gui": "serve a web page that runs a simulated cell",
+    "teach": "learn a new object from one to five views",
+    "objects": "list, rename, forget or export the taught objects",
+    "calibrate": "measure the camera, and record the empty table",
+    "doctor": "check the installation and the cell, and name each fix",
     "detect": "find, name and choose grasps for the objects in photos",
     "train": "train a network on your own pictures",
     "predict": "name pictures with a trained network",
@@ -22,6 +27,8 @@ COMMANDS = {
     "bench pick": "score simulated picks against ground truth",
     "bench detect": "score the detector on labelled photos of tools",
     "bench grasp": "score grasp choice on labelled photos",
+    "bench teach": "score teaching on labelled photos and simulated objects",
+    "bench speed": "time each path beside its baseline",
     "bench paper": "repeat the experiments of a paper",
 }
 

@@ -4,6 +4,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 IMAGE = "camera/image_raw"
 CAMERA_INFO = "camera/camera_info"
+DEPTH = "camera/depth"
 BACKGROUND = "camera/background"
 DETECTIONS = "detections"
 CROPS = "crops"

@@ -33,6 +33,8 @@ class Detection:
     """Inside the outline, in square pixels."""
     clipped: bool = False
     """Part of the object may be hidden by the arm, or lie beyond what was searched."""
+    height: float | None = None
+    """Of its top above the table, in metres, if a depth image gave it."""
 
     @classmethod
     def from_mask(cls, mask: Mask, clipped: bool = False) -> "Detection":

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from graspnet_ros.arrays import Image
 from graspnet_ros.cell import Cell
 from graspnet_ros.errors import GraspnetError
-from graspnet_ros.sim.mujoco_model import ITEMS, VIEW_SIZE
+from graspnet_ros.sim.mujoco_model import VIEW_SIZE
+from graspnet_ros.sim.mujoco_parts import ITEMS
 from graspnet_ros.sim.world import Lighting
 
 

@@ -14,7 +14,8 @@ from graspnet_ros.motion.description import FINGER_JOINTS
 from graspnet_ros.motion.trajectory import Trajectory
 from graspnet_ros.sim.braking import braking
 from graspnet_ros.sim.mujoco_camera import MujocoCamera
-from graspnet_ros.sim.mujoco_model import HIDDEN, TIMESTEP, build_model
+from graspnet_ros.sim.mujoco_model import build_model
+from graspnet_ros.sim.mujoco_parts import HIDDEN, TIMESTEP
 from graspnet_ros.sim.world import FRAME_PERIOD, Scene
 from graspnet_ros.task.hardware import Frame, Joints
 

@@ -24,6 +24,8 @@ class Joints:
 class Frame:
     stamp: float
     image: Image
+    depth: Floats | None = None
+    """Metres along the optical axis at each pixel, if the camera has them; NaN where unknown."""
 
 
 class Clock(Protocol):

@@ -13,7 +13,7 @@ from graspnet_ros.bench.referee import Referee
 from graspnet_ros.geometry import apply
 from graspnet_ros.perception.camera import CameraModel
 from graspnet_ros.sim.embedded import EmbeddedCell
-from graspnet_ros.sim.mujoco_model import TIMESTEP
+from graspnet_ros.sim.mujoco_parts import TIMESTEP
 from graspnet_ros.sim.scenes import DIFFICULTIES, footprint, random_scene
 
 

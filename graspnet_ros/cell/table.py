@@ -1,0 +1,30 @@
+"""The cell file's `table`, `work_area` and `places`."""
+
+from graspnet_ros.cell.section import Section, Small, Span
+
+
+class Rectangle(Section):
+    x: Span
+    y: Span
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.x[0] <= x <= self.x[1] and self.y[0] <= y <= self.y[1]
+
+    @property
+    def corners(self) -> list[tuple[float, float]]:
+        (x0, x1), (y0, y1) = self.x, self.y
+        return [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
+
+
+class Table(Rectangle):
+    height: float
+
+
+class WorkArea(Rectangle):
+    tallest: Small
+
+
+class Bin(Section):
+    center: tuple[float, float]
+    size: tuple[Small, Small]
+    rim: Small

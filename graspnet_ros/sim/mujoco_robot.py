@@ -1,0 +1,48 @@
+"""The arm, the gripper and their servos in a MuJoCo model."""
+
+from xml.etree import ElementTree
+
+import mujoco
+import numpy as np
+
+from graspnet_ros.cell import Cell
+from graspnet_ros.motion.description import FINGER_JOINTS, FINGERS, robot_description
+from graspnet_ros.sim.mujoco_parts import (
+    HIDDEN,
+    ROBOT,
+    TIMESTEP,
+)
+
+_ARM_STIFFNESS, _ARM_DAMPING = 4000.0, 150.0  # N m / rad and N m s / rad
+_FINGER_STIFFNESS = 25_000.0  # N / m
+
+
+def robot_spec(cell: Cell) -> mujoco.MjSpec:
+    urdf = ElementTree.fromstring(robot_description(cell))
+    options = ElementTree.SubElement(urdf, "mujoco")
+    ElementTree.SubElement(options, "compiler", discardvisual="false", fusestatic="false")
+    spec = mujoco.MjSpec.from_string(ElementTree.tostring(urdf, encoding="unicode"))
+    for geom in spec.geoms:
+        geom.group = HIDDEN if geom.contype else ROBOT
+    for joint in spec.joints:
+        finger = joint.name in FINGER_JOINTS
+        joint.armature = 0.8 if finger else 0.2  # too light a finger chatters on what it grips
+        servo = spec.add_actuator(
+            name=joint.name, target=joint.name, trntype=mujoco.mjtTrn.mjTRN_JOINT
+        )
+        if finger:
+            servo.set_to_position(_FINGER_STIFFNESS)
+        else:
+            servo.set_to_position(_ARM_STIFFNESS, _ARM_DAMPING)
+    spec.add_equality(  # the rack and pinion that centres the jaw
+        type=mujoco.mjtEq.mjEQ_JOINT,
+        name1=FINGER_JOINTS[0],
+        name2=FINGER_JOINTS[1],
+        data=np.eye(mujoco.mjNEQDATA)[1],  # right = left
+        solref=[2 * TIMESTEP, 1],
+        solimp=[0.99, 0.999, 0.0005, 0.5, 2],
+    )
+    spec.add_exclude(bodyname1=FINGERS[0], bodyname2=FINGERS[1])
+    base = spec.worldbody.first_body()
+    spec.add_exclude(bodyname1=base.name, bodyname2=base.first_body().name)
+    return spec
