@@ -19,32 +19,33 @@ def tidy(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", readable).split())
 
 
-def _rows(path: Path) -> list[list[str]]:
+def read_rows(path: Path) -> list[list[str]]:
+    """The cells of a CSV file, tidied, without its empty rows."""
     try:
         content = path.read_bytes()
     except OSError as error:
-        raise GraspnetError(f"cannot read the label table {path}: {error.strerror}") from None
+        raise GraspnetError(f"cannot read the table {path}: {error.strerror}") from None
     wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = content.decode("utf-16" if wide else "utf-8-sig")
     except UnicodeDecodeError:
         text = content.decode("cp1252", errors="replace")
     if "\0" in text:
-        raise GraspnetError(f"the label table {path} is not text: save it as CSV")
+        raise GraspnetError(f"the table {path} is not text: save it as CSV")
     text = re.sub(r"\Asep=.\s", "", text)
     delimiter = max(";\t|,", key=lambda mark: sum(mark in line for line in text.splitlines()))
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     try:
         return [cells for row in reader if any(cells := [tidy(cell) for cell in row])]
     except csv.Error as error:
-        raise GraspnetError(f"cannot read the label table {path}: {error}") from None
+        raise GraspnetError(f"cannot read the table {path}: {error}") from None
 
 
 class LabelTable:
     """The columns are found by their headings, or else are the first two."""
 
     def __init__(self, path: Path) -> None:
-        self.path, rows = path, _rows(path)
+        self.path, rows = path, read_rows(path)
         headings = {*_KEY_HEADINGS, *_LABEL_HEADINGS}
         lines = [sum(cell.casefold() in headings for cell in row) for row in rows]
         rows = rows[next((line for line, count in enumerate(lines) if count > 1), 0) :]  # titles
