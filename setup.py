@@ -26,7 +26,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=find_packages(include=["graspnet_ros*"]),
-    package_data={"graspnet_ros.nodes": ["fastdds.xml"]},
+    package_data={"graspnet_ros.nodes": ["fastdds.xml"], "graspnet_ros.gui": ["page/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/graspnet_ros"]),
         (SHARE, ["package.xml"]),
@@ -48,10 +48,12 @@ setup(
         "rosbags-image>=0.10",
         "safetensors>=0.4",
         "scipy>=1.11",
+        "threadpoolctl>=3.1",
         "torch>=2.4",
+        "tornado>=6.4",
         "tqdm>=4.66",
     ],
-    extras_require={"test": ["hypothesis", "mypy", "pytest", "ruff", "types-PyYAML"]},
+    extras_require={"test": ["hypothesis", "mypy", "playwright", "pytest", "ruff", "types-PyYAML"]},
     entry_points={"console_scripts": scripts},
     options=options,
 )

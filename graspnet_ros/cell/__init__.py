@@ -4,6 +4,6 @@ from graspnet_ros.cell.camera import CameraSpec
 from graspnet_ros.cell.file import load_cell
 from graspnet_ros.cell.layout import Cell
 from graspnet_ros.cell.robot import GripperSpec
-from graspnet_ros.cell.table import Bin
+from graspnet_ros.cell.table import Place
 
-__all__ = ["Bin", "CameraSpec", "Cell", "GripperSpec", "load_cell"]
+__all__ = ["CameraSpec", "Cell", "GripperSpec", "Place", "load_cell"]

@@ -1,5 +1,9 @@
 """The cell file's `table`, `work_area` and `places`."""
 
+from typing import Annotated
+
+from pydantic import Field
+
 from graspnet_ros.cell.section import Section, Small, Span
 
 
@@ -24,7 +28,16 @@ class WorkArea(Rectangle):
     tallest: Small
 
 
-class Bin(Section):
+class Place(Section):
+    """A bin or, with no rim, a spot on the table."""
+
     center: tuple[float, float]
     size: tuple[Small, Small]
-    rim: Small
+    rim: Annotated[float, Field(ge=0, le=1)]
+
+    @property
+    def spot(self) -> bool:
+        return self.rim == 0
+
+
+Bin = Place

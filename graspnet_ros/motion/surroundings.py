@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from graspnet_ros.arrays import Floats
-from graspnet_ros.cell import Bin, Cell
+from graspnet_ros.cell import Cell, Place
 from graspnet_ros.geometry import transform
 
 BIN_WALL = 0.004
@@ -45,10 +45,11 @@ def camera_box(cell: Cell) -> Box:
     return Box("camera", np.array([0.07, 0.05, 0.05]), pose)
 
 
-def bin_box(cell: Cell, name: str, place: Bin) -> Box:
-    """A bin as one solid, since nobody sees what lies in it."""
-    size = np.array([*np.add(place.size, 2 * BIN_WALL), place.rim])
-    return Box(name, size, transform((*place.center, cell.table.height + place.rim / 2)))
+def bin_box(cell: Cell, name: str, place: Place) -> Box:
+    """A place as one solid, since nobody sees what lies in it."""
+    height = cell.work_area.tallest if place.spot else place.rim
+    size = np.array([*np.add(place.size, 2 * BIN_WALL), height])
+    return Box(name, size, transform((*place.center, cell.table.height + height / 2)))
 
 
 def fixtures(cell: Cell) -> tuple[Box, ...]:

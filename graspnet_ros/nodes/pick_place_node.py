@@ -90,7 +90,8 @@ class PickPlaceNode(BaseNode):
     def _on_progress(self, progress: Progress) -> None:
         with self._lock:
             if self._current is not None:
-                self._reporter.phase(*self._current, progress.phase, progress.attempt)
+                grasp = progress.route.grasp if progress.route else None
+                self._reporter.phase(*self._current, progress.phase, progress.attempt, grasp)
 
     def _end(self, result: Result) -> None:
         with self._lock:
@@ -101,6 +102,7 @@ class PickPlaceNode(BaseNode):
     def _stop(self) -> None:
         self._task.stop()
         self._patience.stopping.set()
+        self._reporter.stopped(True)
 
     def _on_stop(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         self._stop()
@@ -112,5 +114,6 @@ class PickPlaceNode(BaseNode):
             response.success = self._current is None and self._task.reset()
         if response.success:
             self._patience.stopping.clear()
+            self._reporter.stopped(False)
         response.message = "ready" if response.success else "a request has not ended yet"
         return response

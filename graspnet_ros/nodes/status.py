@@ -2,7 +2,9 @@
 
 from diagnostic_msgs.msg import DiagnosticStatus, KeyValue
 from rclpy.duration import Duration
+from std_msgs.msg import Bool
 
+from graspnet_ros.grasping.jaw import Grasp
 from graspnet_ros.nodes import topics
 from graspnet_ros.nodes.base import BaseNode
 from graspnet_ros.task.outcomes import Outcome, Result
@@ -19,9 +21,19 @@ class Reporter:
         self._name, self._logger = node.get_name(), node.get_logger()
         qos = topics.latched(KEPT)
         self._publisher = node.create_publisher(DiagnosticStatus, topics.STATUS, qos)
+        self._stops = node.create_publisher(Bool, topics.STOPPED, topics.latched())
+        self.stopped(False)
 
-    def phase(self, serial: int, request: str, phase: str, attempts: int = 0) -> None:
+    def stopped(self, stopped: bool) -> None:
+        self._stops.publish(Bool(data=stopped))
+
+    def phase(
+        self, serial: int, request: str, phase: str, attempts: int = 0, grasp: Grasp | None = None
+    ) -> None:
         values = {"request": request, "serial": serial, "phase": phase, "attempts": attempts}
+        if grasp is not None:
+            numbers = (*grasp.center, grasp.angle, grasp.opening)
+            values["grasp"] = " ".join(f"{number:.4f}" for number in numbers)
         self._publish(DiagnosticStatus.OK, str(phase), values)
 
     def outcome(self, serial: int, result: Result) -> None:

@@ -20,8 +20,11 @@ STATUS = "pick_place/status"
 MARKERS = "pick_place/markers"
 STOP = "pick_place/stop"
 RESET = "pick_place/reset"
+STOPPED = "pick_place/stopped"
 ARM_ACTION = "arm_controller/follow_joint_trajectory"
 GRIPPER_ACTION = "gripper_controller/gripper_cmd"
+VIEW = "mujoco/view"
+SHUFFLE = "mujoco/shuffle"
 GROUND_TRUTH = "mujoco/ground_truth"
 
 CROP_TOPICS = {28: CROPS, 48: LARGE_CROPS}

@@ -64,6 +64,11 @@ class PickPlace:
         if self._hides_table(arm.home):
             raise GraspnetError("arm.home: the arm must wait outside the camera's view of the work")
 
+    @property
+    def stopped(self) -> bool:
+        """Whether it waits for `reset`."""
+        return self._executor.stopping.is_set()
+
     def stop(self) -> None:
         """Halt, keep hold of any object, and answer `stopped` until `reset`."""
         self._executor.stopping.set()
