@@ -1,19 +1,31 @@
-"""Objects, described once for every simulator, as unions of primitive solids."""
+"""Objects, described once for every simulator, as unions of convex solids."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from graspnet_ros.arrays import Floats
+from graspnet_ros.arrays import Floats, Image
 from graspnet_ros.geometry import apply, corners, transform
 
 Colour = tuple[float, float, float]
-Shape = Literal["box", "cylinder", "capsule", "sphere"]
+Shape = Literal["box", "cylinder", "capsule", "sphere", "mesh"]
 
 STEEL_DENSITY = 7800.0
 PLASTIC_DENSITY = 1200.0
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Triangles to be seen; or, without `faces`, the unseen convex hull of the vertices."""
+
+    vertices: Floats
+    faces: NDArray[np.intp] | None = None
+    uv: Floats | None = None
+    """Each vertex's place in the texture, as shares of it from the top left."""
+    texture: Image | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +39,13 @@ class Part:
     shine: float = 0.3
     density: float = PLASTIC_DENSITY
     """Zero makes it paint: seen, but without mass or contact."""
+    mesh: Mesh | None = None
 
     @cached_property
     def points(self) -> Floats:
         """Points whose convex hull is the solid, to 0.1 mm, in the frame of `pose`."""
+        if self.mesh is not None:
+            return apply(self.pose, self.mesh.vertices)
         if self.shape == "box":
             return apply(self.pose, corners(self.size))
         radius, half = self.size[0] / 2, self.size[2] / 2
@@ -51,6 +66,10 @@ class Item:
     parts: tuple[Part, ...]
     rolls: bool = False
     """Whether it rests equally well at any turn about its x axis."""
+    mass: float | None = None
+    """If given, it stands for the parts' densities, and the centre of mass is the origin."""
+    inertia: Floats | None = None
+    """3 x 3, of that mass."""
 
     @cached_property
     def points(self) -> Floats:
@@ -112,3 +131,9 @@ def ball(
     density: float = PLASTIC_DENSITY,
 ) -> Part:
     return Part("sphere", (diameter,) * 3, transform(center), colour, shine, density)
+
+
+def meshed(mesh: Mesh, pose: Floats, colour: Colour = (1, 1, 1)) -> Part:
+    """A hull is solid, and triangles are paint."""
+    size = tuple(np.ptp(mesh.vertices, axis=0))
+    return Part("mesh", size, pose, colour, 0.15, PLASTIC_DENSITY * (mesh.faces is None), mesh)
