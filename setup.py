@@ -8,6 +8,7 @@ from setuptools import find_packages, setup
 SHARE = "share/graspnet_ros"
 FOLDERS = ("config", "launch", "models", "urdf")
 NODES = ("camera", "detector", "recognizer", "pick_place", "mujoco", "gui")
+BASELINES = ["optuna>=4", "scikit-learn>=1.4"]
 
 scripts = ["graspnet = graspnet_ros.cli.main:main"]
 options = {}
@@ -41,6 +42,7 @@ setup(
         "numpy>=1.26",
         "opencv-python-headless>=4.9",
         "pillow>=10.1",
+        "pillow-heif>=1.8",
         "platformdirs>=4",
         "pydantic>=2.7",
         "pyyaml>=6",
@@ -53,7 +55,10 @@ setup(
         "tornado>=6.4",
         "tqdm>=4.66",
     ],
-    extras_require={"test": ["hypothesis", "mypy", "playwright", "pytest", "ruff", "types-PyYAML"]},
+    extras_require={
+        "bench": BASELINES,
+        "test": [*BASELINES, "hypothesis", "mypy", "playwright", "pytest", "ruff", "types-PyYAML"],
+    },
     entry_points={"console_scripts": scripts},
     options=options,
 )

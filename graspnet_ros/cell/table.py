@@ -39,5 +39,17 @@ class Place(Section):
     def spot(self) -> bool:
         return self.rim == 0
 
+    @property
+    def corners(self) -> list[tuple[float, float]]:
+        return self._inside.corners
+
+    def contains(self, x: float, y: float) -> bool:
+        return self._inside.contains(x, y)
+
+    @property
+    def _inside(self) -> Rectangle:
+        (x, y), (length, width) = self.center, self.size
+        return Rectangle(x=(x - length / 2, x + length / 2), y=(y - width / 2, y + width / 2))
+
 
 Bin = Place

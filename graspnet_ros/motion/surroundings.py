@@ -46,13 +46,12 @@ def camera_box(cell: Cell) -> Box:
 
 
 def bin_box(cell: Cell, name: str, place: Place) -> Box:
-    """A place as one solid, since nobody sees what lies in it."""
-    height = cell.work_area.tallest if place.spot else place.rim
-    size = np.array([*np.add(place.size, 2 * BIN_WALL), height])
-    return Box(name, size, transform((*place.center, cell.table.height + height / 2)))
+    """A bin as one solid, since nobody sees what lies in it."""
+    size = np.array([*np.add(place.size, 2 * BIN_WALL), place.rim])
+    return Box(name, size, transform((*place.center, cell.table.height + place.rim / 2)))
 
 
 def fixtures(cell: Cell) -> tuple[Box, ...]:
     """The obstacles that are always there."""
-    bins = (bin_box(cell, name, place) for name, place in cell.places.items())
+    bins = (bin_box(cell, name, place) for name, place in cell.places.items() if not place.spot)
     return (table_box(cell), camera_box(cell), *bins)
