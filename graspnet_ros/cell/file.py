@@ -1,14 +1,16 @@
-"""Reading the cell file."""
+"""Reading the cell file, and other YAML files that people type."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pydantic
 import yaml
 
 from graspnet_ros.cell.layout import Cell
 from graspnet_ros.errors import GraspnetError
-from graspnet_ros.resources import shipped
+from graspnet_ros.resources import shipped, users_own
+
+Model = TypeVar("Model", bound=pydantic.BaseModel)
 
 
 class _Loader(yaml.BaseLoader):
@@ -24,16 +26,29 @@ class _Loader(yaml.BaseLoader):
 
 def load_cell(path: Path | None = None) -> Cell:
     """Read and validate a cell file; the shipped one by default."""
-    path = path or shipped("config/cell.yaml")
+    return read_yaml(path or shipped("config/cell.yaml"), Cell, "cell file")
+
+
+def users_cell() -> Path:
+    """Where `graspnet calibrate` saves by default. There may be no such file."""
+    return users_own("cell.yaml")
+
+
+def read_yaml(path: Path, model: type[Model], kind: str) -> Model:
+    """A file's validated content. A mistake is named, after the `kind` of file and its path."""
     try:
         with path.open("rb") as file:
-            return Cell.model_validate(yaml.load(file, _Loader), context=path.parent)
+            return model.model_validate(yaml.load(file, _Loader), context=path.parent)
     except OSError as error:
         problem = str(error.strerror)
     except yaml.YAMLError as error:
         problem = " ".join(str(error).split())
     except pydantic.ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
-        problem = f"{where}{': ' if where else ''}{first['msg'].removeprefix('Value error, ')}"
-    raise GraspnetError(f"cell file {path}: {problem}")
+        problem = first_problem(error)
+    raise GraspnetError(f"{kind} {path}: {problem}")
+
+
+def first_problem(error: pydantic.ValidationError) -> str:
+    first = error.errors()[0]
+    where = ".".join(map(str, first["loc"]))
+    return f"{where}{': ' if where else ''}{first['msg'].removeprefix('Value error, ')}"

@@ -5,10 +5,10 @@ from typing import Annotated, Literal, Self
 import pydantic
 from pydantic import Field
 
-from graspnet_ros.cell.camera import CameraSpec
+from graspnet_ros.cell.camera import CameraSpec, Simulation
 from graspnet_ros.cell.robot import ArmSpec, GripperSpec
 from graspnet_ros.cell.section import Section
-from graspnet_ros.cell.table import Bin, Table, WorkArea
+from graspnet_ros.cell.table import Place, Table, WorkArea
 
 
 class Cell(Section):
@@ -18,7 +18,8 @@ class Cell(Section):
     table: Table
     work_area: WorkArea
     camera: CameraSpec
-    places: Annotated[dict[str, Bin], Field(min_length=1)]
+    places: Annotated[dict[str, Place], Field(min_length=1)]
+    simulation: Simulation = Simulation()
 
     @pydantic.model_validator(mode="after")
     def _fits_together(self) -> Self:
@@ -31,4 +32,8 @@ class Cell(Section):
             spans = zip(place.center, place.size, (area.x, area.y), strict=True)
             if all(low - size / 2 < at < high + size / 2 for at, size, (low, high) in spans):
                 raise ValueError(f"places.{name} must lie outside work_area")
+            (x, y), (long, wide) = place.center, place.size
+            ends = ((x + side * long / 2, y + side * wide / 2) for side in (-1, 1))
+            if place.spot and not all(self.table.contains(*end) for end in ends):
+                raise ValueError(f"places.{name} has no rim, so it must lie on the table")
         return self

@@ -16,7 +16,7 @@ class CameraNode(BaseNode):
         self._source = self.parameter(
             "source", "0", "A camera's number or device, a video file, a picture or a folder."
         )
-        rate = self.parameter("rate", 5.0, "Pictures a second.", PositiveFloat)
+        rate = self.parameter("rate", 10.0, "Pictures a second.", PositiveFloat)
         self._loop = self.parameter("loop", True, "Open the source again when it ends or fails.")
         next(self._open())  # a bad source fails now
         self._pictures = self._open()

@@ -1,5 +1,7 @@
 """Between the core's detections and vision_msgs, with outlines in an instance mask."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from geometry_msgs.msg import Point
@@ -19,6 +21,8 @@ MOST = 255
 """Objects in one frame: as many as the mask has values."""
 CLIPPED = "clipped"
 """A last result of this class, with score 0, marks an object that is only partly seen."""
+TOP = "top"
+"""A result of this class, with score 0, is at the middle of the top that a depth image showed."""
 _FINE = 7  # samples along a pixel's side; fillPoly errs outwards by half a sample
 
 
@@ -46,6 +50,11 @@ def instance_mask(detections: list[Detection], size: tuple[int, int]) -> Mask:
     return mask
 
 
+def add_top(message: Detection2D, height: float, cell: Cell, camera: CameraModel) -> None:
+    """Pass on a measured height."""
+    add_name(message, ObjectHypothesis(class_id=TOP), height, cell, camera)
+
+
 def add_name(
     message: Detection2D,
     name: ObjectHypothesis,
@@ -53,9 +62,14 @@ def add_name(
     cell: Cell,
     camera: CameraModel,
 ) -> None:
-    """Make it the first result. A known height goes as a position: the middle of the top."""
+    """Make it the first result. A height goes as a position: the middle of the top.
+
+    One that was measured goes in place of `height`.
+    """
     result = ObjectHypothesisWithPose(hypothesis=name)
-    if height is not None:
+    if tops := [other for other in message.results if other.hypothesis.class_id == TOP]:
+        result.pose = tops[0].pose
+    elif height is not None:
         pixel = message.bbox.center.position
         camera_T_base = np.asarray(np.linalg.inv(camera.base_T_camera), float)
         top = [*camera.locate((pixel.x, pixel.y), height), cell.table.height + height]
@@ -68,11 +82,12 @@ def to_sighting(message: Detection2D, pixels: Mask, cell: Cell, camera: CameraMo
     if not (message.id.isdecimal() and message.results and pixels.any()):
         raise GraspnetError("a detection needs a number as its id, a result and pixels in the mask")
     first, *others = message.results
-    clipped = any(result.hypothesis.class_id == CLIPPED for result in others)
+    marks = {result.hypothesis.class_id for result in others}
     top, name, height = first.pose.pose.position, first.hypothesis, None
     if top.z != 0:
         height = float(apply(camera.base_T_camera, (top.x, top.y, top.z))[2] - cell.table.height)
         if not 0 < height < camera.base_T_camera[2, 3] - cell.table.height:
             raise GraspnetError(f"the top of #{message.id} is not between the table and the camera")
-    detection = Detection.from_mask(pixels, clipped)
+    measured = height if TOP in marks else None
+    detection = replace(Detection.from_mask(pixels, CLIPPED in marks), height=measured)
     return Sighting(int(message.id), detection, name.class_id or None, name.score, height)

@@ -13,14 +13,17 @@ from graspnet_ros.errors import GraspnetError
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.nodes import topics
 from graspnet_ros.nodes.base import BaseNode
-from graspnet_ros.nodes.detections import MOST, instance_mask, to_message
+from graspnet_ros.nodes.detections import MOST, add_top, instance_mask, to_message
+from graspnet_ros.nodes.frames import Frames
 from graspnet_ros.nodes.joint_states import JointStates
 from graspnet_ros.nodes.messages import to_seconds
-from graspnet_ros.nodes.pictures import decode, encode
+from graspnet_ros.nodes.pictures import decode, decode_depth, encode
 from graspnet_ros.perception.crops import crop
 from graspnet_ros.perception.images import read_image
 from graspnet_ros.task.watcher import Watcher
 
+RECTIFIED = "detector/image"
+"""The topic of the pictures in whose pixels the detections are."""
 SILENCE = 3.0
 """Seconds without a picture before that is reported."""
 
@@ -28,14 +31,13 @@ SILENCE = 3.0
 class DetectorNode(BaseNode):
     def __init__(self) -> None:
         super().__init__("detector")
-        about = f"A picture of the empty table; empty to use {topics.BACKGROUND} if it comes."
+        about = f"A picture of the empty table; empty for {topics.BACKGROUND}, or the cell's."
         background = self.path_parameter("background", about)
         about = "Most pictures looked at in a second; the rest are skipped."
         self._pause = 1 / self.parameter("max_rate", 10.0, about, PositiveFloat)
         self._arm = ArmModel(self.cell)
-        self._watcher = Watcher(
-            self.cell, self._arm, read_image(background) if background else None
-        )
+        empty = background or self.cell.camera.background
+        self._watcher = Watcher(self.cell, self._arm, read_image(empty) if empty else None)
         self._joints = JointStates(self, self._arm.names)
         self._looked = time.monotonic()
         self._problem: str | None = None
@@ -47,16 +49,17 @@ class DetectorNode(BaseNode):
             for side, topic in topics.CROP_TOPICS.items()
         }
         self._masks = publisher(Image, topics.MASK, topics.PAIRED)
+        self._views = publisher(Image, RECTIFIED, topics.PAIRED)
         self._status = publisher(DiagnosticStatus, topics.DETECTOR_STATUS, topics.latched())
         if background is None:
             subscribe(Image, topics.BACKGROUND, self._on_background, topics.latched())
         newest = topics.sensor_data()
         self.on_demand(subscribe(CameraInfo, topics.CAMERA_INFO, self._on_info, newest))
-        self._topic = subscribe(Image, topics.IMAGE, self._on_image, newest).topic_name
+        self._topic = Frames(self, self._on_image).topic
         self.every(1.0, self._check_silence)
 
     def _on_background(self, message: Image) -> None:
-        self._watcher = Watcher(self.cell, self._arm, decode(message))
+        self._watcher.use_background(decode(message))
 
     def _on_info(self, info: CameraInfo) -> None:
         """The cell file is the calibration; a driver that has another one is worth a warning."""
@@ -66,22 +69,27 @@ class DetectorNode(BaseNode):
                 f"the focal length is {theirs:.0f} in camera_info, but {ours:.0f} in the cell"
             )
 
-    def _on_image(self, message: Image) -> None:
+    def _on_image(self, message: Image, depth: Image | None) -> None:
         if time.monotonic() < self._looked + self._pause:
             return
         self._looked, header = time.monotonic(), message.header
         try:
-            image = decode(message)
-            watched = self._watcher.watch(image, self._joints.nearest(to_seconds(header.stamp)))
+            joints = self._joints.nearest(to_seconds(header.stamp))
+            watched = self._watcher.watch(decode(message), joints, depth and decode_depth(depth))
             if len(watched) > MOST:
                 raise GraspnetError(f"it shows {len(watched)} objects, and {MOST} is the most")
         except GraspnetError as error:
             self._report(f"a frame on {self._topic} is refused: {error}")
             return
         self._report("")
-        found = list(watched.values())
+        found, image, camera = list(watched.values()), self._watcher.view, self._watcher.camera
         detections = [to_message(*numbered, header) for numbered in watched.items()]
-        self._masks.publish(encode(instance_mask(found, self.cell.camera.size), header))
+        for detection, sent in zip(found, detections, strict=True):
+            if detection.height is not None:
+                add_top(sent, detection.height, self.cell, camera)
+        if self._views.get_subscription_count():
+            self._views.publish(encode(image, header))
+        self._masks.publish(encode(instance_mask(found, camera.size), header))
         for side, publisher in self._crops.items():
             crops = np.array([crop(image, detection, side) for detection in found], np.uint8)
             publisher.publish(encode(crops.reshape(-1, side, 3), header))

@@ -1,10 +1,14 @@
 """MuJoCo in place of the camera, the arm and the gripper, and as the source of simulated time."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 from pydantic import NonNegativeInt, PositiveFloat
 from rclpy.time_source import CLOCK_TOPIC
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image, JointState
+from std_srvs.srv import Trigger
 from vision_msgs.msg import BoundingBox3D, Detection3D, Detection3DArray
 
 from graspnet_ros.errors import GraspnetError
@@ -17,10 +21,12 @@ from graspnet_ros.nodes.messages import to_header, to_pose, to_stamp, to_vector
 from graspnet_ros.nodes.pictures import CameraPublisher, encode
 from graspnet_ros.nodes.sim_controllers import ArmController, GripperController
 from graspnet_ros.sim.mujoco_sim import MujocoSim
-from graspnet_ros.sim.scenes import DIFFICULTIES, random_scene
+from graspnet_ros.sim.scenes import DIFFICULTIES, Difficulty, random_scene
 
 TICK = 0.02
 """Seconds simulated at a time. Late ticks are not made up for: a starved clock just runs slow."""
+VIEW_PERIODS = (0.2, 2.0)
+"""Seconds between the bystander's pictures, while the robot moves and while it is still."""
 
 
 class MujocoNode(BaseNode):
@@ -31,14 +37,15 @@ class MujocoNode(BaseNode):
         if kind not in DIFFICULTIES:
             raise GraspnetError(f"parameter scene is {kind!r}: it must be {choices}")
         seed = self.parameter("seed", 0, "Which random scene.", NonNegativeInt)
-        rate = self.parameter("rate", 4.0, "Pictures a simulated second.", PositiveFloat)
-        self._scene = random_scene(self.cell, DIFFICULTIES[kind], np.random.default_rng(seed))
+        rate = self.parameter("rate", 10.0, "Pictures a simulated second.", PositiveFloat)
+        self._difficulty, self._rng = DIFFICULTIES[kind], np.random.default_rng(seed)
         self._arm, self._sim = ArmModel(self.cell), MujocoSim(self.cell)
-        empty = encode(self._sim.load(self._scene), to_header(0, topics.CAMERA_FRAME))
         self._period, self._due = 1 / rate, 0.0
 
         publisher = self.create_publisher
-        publisher(Image, topics.BACKGROUND, topics.latched()).publish(empty)
+        self._backgrounds = publisher(Image, topics.BACKGROUND, topics.latched())
+        self._lay_out(self._difficulty, 0.0)
+        self._views = publisher(Image, topics.VIEW, topics.NEWEST)
         self._camera = CameraPublisher(self)
         self._clocks = publisher(Clock, CLOCK_TOPIC, topics.NEWEST)
         self._states = publisher(JointState, topics.JOINT_STATES, 10)
@@ -47,10 +54,33 @@ class MujocoNode(BaseNode):
             ArmController(self, self._sim, self._arm),
             GripperController(self, self._sim),
         )
+        self.create_service(Trigger, topics.SHUFFLE, self._on_shuffle)
         self.every(TICK, self._tick)
 
     def close(self) -> None:
         self._sim.close()
+
+    def _lay_out(self, difficulty: Difficulty, now: float) -> None:
+        self._scene = random_scene(self.cell, difficulty, self._rng)
+        empty = self._sim.load(self._scene)
+        self._sim.data.time, self._viewed, self._stirred = now, -math.inf, True
+        self._backgrounds.publish(encode(empty, to_header(now, topics.CAMERA_FRAME)))
+
+    def _on_shuffle(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        """The next random scene, with some untaught objects. The arm starts again from home."""
+        if not self._still():
+            response.message = "the robot is moving: shuffle when it has stopped"
+            return response
+        strangers = max(2, self._difficulty.strangers)
+        try:
+            self._lay_out(replace(self._difficulty, strangers=strangers), self._sim.now())
+            response.success = True
+        except GraspnetError as error:
+            response.message = str(error)
+        return response
+
+    def _still(self) -> bool:
+        return self._sim.arm_done() and self._sim.grip_done()
 
     def _tick(self) -> None:
         sim = self._sim
@@ -63,6 +93,7 @@ class MujocoNode(BaseNode):
         if sim.now() >= self._due:
             self._due = sim.now() + self._period - TICK / 2
             self._publish_picture()
+            self._publish_view()
             self._publish_truth()
 
     def _publish_joints(self) -> None:
@@ -76,7 +107,15 @@ class MujocoNode(BaseNode):
 
     def _publish_picture(self) -> None:
         if self._camera.watched:
-            self._camera.publish(self._sim.frame().image, self._sim.now())
+            frame = self._sim.frame()
+            self._camera.publish(frame.image, frame.stamp, frame.depth)
+
+    def _publish_view(self) -> None:
+        self._stirred |= not self._still()
+        now, period = self._sim.now(), VIEW_PERIODS[not self._stirred]
+        if self._views.get_subscription_count() and now > self._viewed + period - TICK:
+            self._viewed, self._stirred = now, not self._still()
+            self._views.publish(encode(self._sim.view(), to_header(now)))
 
     def _publish_truth(self) -> None:
         """For scoring only: no node of the product subscribes."""

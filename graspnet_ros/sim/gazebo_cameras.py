@@ -7,9 +7,12 @@ import numpy as np
 
 from graspnet_ros.arrays import Floats
 from graspnet_ros.cell import CameraSpec, Cell
+from graspnet_ros.cell.camera import LensSpec
+from graspnet_ros.errors import GraspnetError
 from graspnet_ros.geometry import transform
 from graspnet_ros.sim.gazebo_xml import leaf, pose, tag
-from graspnet_ros.sim.world import Scene
+from graspnet_ros.sim.optics import optics_of
+from graspnet_ros.sim.world import Scene, true_camera
 
 OVERHEAD, BYSTANDER = "overhead_camera", "bystander_camera"
 """The models' names."""
@@ -42,8 +45,13 @@ def overhead_pose(cell: Cell, scene: Scene) -> Floats:
 
 def overhead_camera(cell: Cell, scene: Scene, stream: Stream | None = None) -> Element:
     """It streams with the scene's noise, or else renders without noise when triggered."""
-    camera = _camera(cell.camera, stream is None)
+    camera = _camera(optics_of(cell).pinhole, stream is None)
     if stream is not None:
+        if any(true_camera(cell).distortion):
+            raise GraspnetError(
+                "Gazebo's camera streams no lens distortion: use hardware:=mujoco, "
+                "or a cell file without `distortion`"
+            )
         camera.extend(
             [leaf("camera_info_topic", INFO_TOPIC), leaf("optical_frame_id", stream.frame)]
         )
@@ -58,7 +66,7 @@ def bystander_camera() -> Element:
     return _model(BYSTANDER, placed, _camera(_VIEW, True), 0)
 
 
-def _camera(spec: CameraSpec, triggered: bool) -> Element:
+def _camera(spec: LensSpec, triggered: bool) -> Element:
     (width, height), (fx, fy), (cx, cy) = spec.size, spec.focal, spec.principal_point
     # Gazebo reports the intrinsics, and renders by the projection with pixel centres at halves.
     intrinsics = tag("intrinsics", fx=fx, fy=fy, cx=cx, cy=cy, s=0)

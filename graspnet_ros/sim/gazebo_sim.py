@@ -23,6 +23,7 @@ from graspnet_ros.sim.gazebo_robot import CONTACT_TOPIC
 from graspnet_ros.sim.gazebo_things import furniture_models, item_model
 from graspnet_ros.sim.gazebo_world import ROBOT, TIMESTEP, WORLD, write_stage
 from graspnet_ros.sim.gazebo_xml import document
+from graspnet_ros.sim.optics import optics_of
 from graspnet_ros.sim.world import FRAME_PERIOD, Scene
 from graspnet_ros.task.hardware import Frame, Joints
 
@@ -152,4 +153,5 @@ class GazeboSim:
         self._call("trigger", IMAGE_TOPICS[camera])
         self.sleep(TIMESTEP)
         height, width, pixels = self._call("picture")
-        return np.frombuffer(base64.b64decode(pixels), np.uint8).reshape(height, width, 3).copy()
+        picture = np.frombuffer(base64.b64decode(pixels), np.uint8).reshape(height, width, 3).copy()
+        return optics_of(self._cell).bend(picture) if camera == OVERHEAD else picture

@@ -8,11 +8,12 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from graspnet_ros.arrays import Image
+from graspnet_ros.arrays import Floats, Image
 from graspnet_ros.cell import Cell
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.sim.mujoco_model import VIEW_SIZE
 from graspnet_ros.sim.mujoco_parts import ITEMS
+from graspnet_ros.sim.optics import optics_of
 from graspnet_ros.sim.world import Lighting
 
 
@@ -20,7 +21,8 @@ class MujocoCamera:
     """Renders one model after another in one OpenGL context, on the thread that made it."""
 
     def __init__(self, cell: Cell) -> None:
-        self._sizes = {"camera": cell.camera.size, "view": VIEW_SIZE}
+        self._optics = optics_of(cell)
+        self._sizes = {"camera": self._optics.pinhole.size, "view": VIEW_SIZE}
         self._target = np.r_[np.mean(cell.work_area.corners, axis=0), cell.table.height]
         self._context: mujoco.MjrContext | None = None
         try:
@@ -58,14 +60,23 @@ class MujocoCamera:
         fill.diffuse = np.full(3, 0.3 * lighting.ambient)
         flags[mujoco.mjtRndFlag.mjRND_SHADOW] = lighting.shadows or camera == "view"
         flags[mujoco.mjtRndFlag.mjRND_SKYBOX] = camera == "view"
-        return self._read(camera)
+        picture = self._read(camera)
+        return self._optics.bend(picture) if camera == "camera" else picture
+
+    def depth(self) -> Floats:
+        """Metres along the optical axis, of the overhead picture that was rendered last."""
+        size, eye = self._sizes["camera"], self._scene.camera[0]
+        buffer = np.empty(size[::-1], np.float32)
+        mujoco.mjr_readPixels(None, buffer, mujoco.MjrRect(0, 0, *size), self._context)
+        shares = self._optics.bend(buffer[::-1].copy(), mix=False).astype(float)
+        return eye.frustum_near / (1 - shares * (1 - eye.frustum_near / eye.frustum_far))
 
     def bodies(self, data: mujoco.MjData) -> NDArray[np.int32]:
         """Ground truth: the body that each overhead pixel shows."""
         self._update(data, "camera", True)
         flags = [int(mujoco.mjtRndFlag.mjRND_SEGMENT), int(mujoco.mjtRndFlag.mjRND_IDCOLOR)]
         self._scene.flags[flags] = True
-        codes = self._read("camera")
+        codes = self._optics.bend(self._read("camera"), mix=False)
         self._scene.flags[flags] = False
         body = np.zeros(2**16, np.int32)
         for geom in self._scene.geoms[: self._scene.ngeom]:

@@ -4,9 +4,18 @@ import mujoco
 import numpy as np
 
 from graspnet_ros.cell import Cell
-from graspnet_ros.sim.mujoco_parts import FURNITURE, HIDDEN, TIMESTEP, add_part, add_placement, wxyz
+from graspnet_ros.sim.mujoco_parts import (
+    FURNITURE,
+    HIDDEN,
+    add_part,
+    add_placement,
+    add_texture,
+    set_physics,
+    wxyz,
+)
 from graspnet_ros.sim.mujoco_robot import robot_spec
-from graspnet_ros.sim.world import TEXTURE_SIDE, Scene, furniture
+from graspnet_ros.sim.optics import optics_of
+from graspnet_ros.sim.world import TEXTURE_SIDE, Scene, Sheet, furniture
 
 VIEW_SIZE = (640, 480)
 
@@ -27,16 +36,26 @@ def _add_furniture(spec: mujoco.MjSpec, cell: Cell, scene: Scene) -> None:
     slab.contype = slab.conaffinity = 0
     slab.pos[2] -= 0.002
     if (texture := scene.surface.texture) is not None:
-        kind, (height, width) = mujoco.mjtTexture.mjTEXTURE_2D, texture.shape[:2]
-        grain = spec.add_texture(name="grain", type=kind, width=width, height=height, nchannel=3)
-        grain.data = texture.tobytes()
         material = spec.material(top.material)
-        material.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = grain.name
+        add_texture(spec, material, texture)
         material.texrepeat = 2 * top.size[:2] / TEXTURE_SIDE
 
 
+def _add_sheet(spec: mujoco.MjSpec, sheet: Sheet) -> None:
+    """It waits far below, until its mocap body is moved."""
+    paper = spec.add_material(name="paper", specular=0)
+    add_texture(spec, paper, sheet.picture)
+    spec.worldbody.add_body(name="sheet", mocap=True, pos=[0, 0, -9]).add_geom(
+        type=mujoco.mjtGeom.mjGEOM_PLANE,
+        size=[*np.divide(sheet.size, 2), 0.05],
+        material=paper.name,
+        contype=0,
+        conaffinity=0,
+    )
+
+
 def _add_cameras(spec: mujoco.MjSpec, cell: Cell, scene: Scene) -> None:
-    lens, pose = cell.camera, scene.base_T_camera(cell) @ np.diag([1.0, -1, -1, 1])
+    lens, pose = optics_of(cell).pinhole, scene.base_T_camera(cell) @ np.diag([1.0, -1, -1, 1])
     spec.worldbody.add_camera(
         name="camera",
         pos=pose[:3, 3],
@@ -70,14 +89,11 @@ def _add_cameras(spec: mujoco.MjSpec, cell: Cell, scene: Scene) -> None:
 def build_model(cell: Cell, scene: Scene) -> mujoco.MjModel:
     """Bodies carry the names of the items and furniture, actuators those of their joints."""
     spec = robot_spec(cell)
-    spec.option.timestep = TIMESTEP
-    spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
-    # Without these three, a held object creeps out of the fingers.
-    spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
-    spec.option.impratio = 10
-    spec.option.noslip_iterations = 3
+    set_physics(spec)
     _add_furniture(spec, cell, scene)
     for placed in scene.placements:
         add_placement(spec, placed)
+    if scene.sheet is not None:
+        _add_sheet(spec, scene.sheet)
     _add_cameras(spec, cell, scene)
     return spec.compile()

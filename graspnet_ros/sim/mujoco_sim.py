@@ -16,6 +16,7 @@ from graspnet_ros.sim.braking import braking
 from graspnet_ros.sim.mujoco_camera import MujocoCamera
 from graspnet_ros.sim.mujoco_model import build_model
 from graspnet_ros.sim.mujoco_parts import HIDDEN, TIMESTEP
+from graspnet_ros.sim.optics import sensed_depth
 from graspnet_ros.sim.world import FRAME_PERIOD, Scene
 from graspnet_ros.task.hardware import Frame, Joints
 
@@ -66,7 +67,9 @@ class MujocoSim:
         """What the overhead camera sees at this instant."""
         with self._simulating():
             image = self._camera.render(self.data, self._scene.lighting)
-            return Frame(self.now(), self._scene.add_noise(image, self._rng))
+            noise = self._cell.simulation.depth_noise
+            depth = None if noise is None else sensed_depth(self._camera.depth(), noise, self._rng)
+            return Frame(self.now(), self._scene.add_noise(image, self._rng), depth)
 
     def view(self) -> Image:
         with self._simulating():

@@ -6,6 +6,7 @@ import numpy as np
 
 from graspnet_ros.arrays import Floats, Image
 from graspnet_ros.cell import Cell
+from graspnet_ros.cell.camera import MountedLens
 from graspnet_ros.geometry import transform
 from graspnet_ros.motion.surroundings import BIN_WALL, bin_box, camera_box, table_box
 from graspnet_ros.sim.items import Colour, Item, Part
@@ -15,6 +16,7 @@ FRICTION = 0.8
 FRAME_PERIOD = 1 / 30
 TEXTURE_SIDE = 0.6
 """Metres of table that one tile of its texture covers."""
+_PLACE_COLOUR = (0.2, 0.42, 0.62)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,14 @@ class Surface:
 
 
 @dataclass(frozen=True, eq=False)
+class Sheet:
+    """A printed page, which MuJoCo alone shows. Its middle is its origin, and z leaves its face."""
+
+    picture: Image
+    size: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
 class Scene:
     placements: tuple[Placement, ...]
     surface: Surface
@@ -57,15 +67,21 @@ class Scene:
     """Where the camera really is, less where the cell file says."""
     seed: int = 0
     """For the sensor's noise."""
+    sheet: Sheet | None = None
 
     def base_T_camera(self, cell: Cell) -> Floats:
-        return transform(np.add(cell.camera.position, self.camera_error), cell.camera.rpy)
+        camera = true_camera(cell)
+        return transform(np.add(camera.position, self.camera_error), camera.rpy)
 
     def add_noise(self, image: Image, rng: np.random.Generator) -> Image:
         if not self.noise:
             return image
         noisy = image + self.noise * rng.standard_normal(image.shape, dtype=np.float32)
         return np.asarray(noisy.round().clip(0, 255), np.uint8)
+
+
+def true_camera(cell: Cell) -> MountedLens:
+    return cell.simulation.camera or cell.camera
 
 
 def furniture(cell: Cell, surface: Surface) -> dict[str, list[Part]]:
@@ -76,11 +92,15 @@ def furniture(cell: Cell, surface: Surface) -> dict[str, list[Part]]:
         "camera": [Part("box", tuple(camera.size), camera.pose, (0.1, 0.1, 0.12))],
     }
     for name, place in cell.places.items():
+        if place.spot:
+            pose = transform((*place.center, cell.table.height))
+            things[name] = [Part("box", (*place.size, 0.0004), pose, _PLACE_COLOUR, 0.1, 0)]
+            continue
         solid = bin_box(cell, name, place)
         things[name] = []
         for axis, side in ((0, -1), (0, 1), (1, -1), (1, 1), (2, -1)):
             normal = np.eye(3)[axis]
             size = np.where(normal, BIN_WALL, solid.size)
             pose = solid.pose @ transform(side * normal * (solid.size - BIN_WALL) / 2)
-            things[name].append(Part("box", tuple(size), pose, (0.2, 0.42, 0.62), 0.1))
+            things[name].append(Part("box", tuple(size), pose, _PLACE_COLOUR, 0.1))
     return things

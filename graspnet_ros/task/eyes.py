@@ -28,14 +28,14 @@ class CameraEyes:
 
     def look(self, after: float) -> Observation:
         frame = self._camera.capture()
-        found = self._watcher.watch(frame.image, self._arm.joints())
+        found = self._watcher.watch(frame.image, self._arm.joints(), frame.depth)
         scale, heights = self._watcher.camera.scale, self._recognizer.heights
-        view = frame.image, list(found.values()), scale
+        view = self._watcher.view, list(found.values()), scale
         namings = self._recognizer.name(*view)
         typings = self._typer.name(*view) if self._typer else []
         kinds = [GraspType.named(typing.label) for typing in typings] or [None] * len(found)
-        sightings = (
-            Sighting(number, detection, name.label, name.score, heights.get(name.label or ""), kind)
-            for (number, detection), name, kind in zip(found.items(), namings, kinds, strict=True)
-        )
+        sightings = []
+        for (number, detection), name, kind in zip(found.items(), namings, kinds, strict=True):
+            height = detection.height or heights.get(name.label or "")
+            sightings.append(Sighting(number, detection, name.label, name.score, height, kind))
         return Observation(frame.stamp, tuple(sightings))

@@ -1,29 +1,63 @@
 """The detector, set up for a cell."""
 
-from graspnet_ros.arrays import Image
+from functools import cached_property
+
+import numpy as np
+
+from graspnet_ros.arrays import Floats, Image, Mask
 from graspnet_ros.cell import Cell
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.perception.camera import CameraModel
 from graspnet_ros.perception.detection import Detection
 from graspnet_ros.perception.detector import Detector
+from graspnet_ros.perception.raised import with_depth
+from graspnet_ros.perception.relief import Surveyor
 from graspnet_ros.perception.tracker import Tracker
 from graspnet_ros.task.arm_mask import ArmMask
 from graspnet_ros.task.hardware import Joints
 
 
 class Watcher:
-    """Finds and numbers the objects in the cell's work area, leaving out the robot."""
+    """Finds and numbers the objects in the cell's work area, leaving out the robot.
+
+    It takes the camera's raw pictures, and its detections are in the pixels of `view`.
+    """
+
+    view: Image
+    """The picture that was watched last, rectified."""
 
     def __init__(self, cell: Cell, arm: ArmModel, background: Image | None) -> None:
-        self.camera = CameraModel(cell)
-        if background is not None:
-            self.camera.require_size(background)
-        self._detector = Detector(background, self.camera.work_area)
+        self.camera, self._table = CameraModel(cell), cell.table.height
         self._arm_mask, self._tracker = ArmMask(self.camera, arm), Tracker()
+        self.use_background(background)
 
-    def watch(self, image: Image, joints: Joints | None) -> dict[int, Detection]:
-        """Each object by its number. `joints` is the robot as the picture was taken, if known."""
-        self.camera.require_size(image)
-        hidden = None if joints is None else self._arm_mask(joints.positions, joints.opening)
-        found = self._detector.detect(image, hidden)
-        return dict(zip(self._tracker.follow(found, hidden), found, strict=True))
+    def use_background(self, background: Image | None) -> None:
+        """Take another picture of the empty table. No number is ever given out again."""
+        empty = None if background is None else self.camera.rectify(background)
+        self._detector = Detector(empty, self.camera.work_area)
+        self._tracker.follow([])
+
+    def watch(
+        self, image: Image, joints: Joints | None, depth: Floats | None = None
+    ) -> dict[int, Detection]:
+        """Each object by its number. `joints` is the robot as the picture was taken, if known.
+
+        `depth` is aligned to the picture, in metres along the optical axis.
+        """
+        self.view = self.camera.rectify(image)
+        robot = None if joints is None else self._arm_mask(joints.positions, joints.opening)
+        hidden = _either(robot, self.camera.view.unseen)
+        found = self._detector.detect(self.view, hidden)
+        if depth is not None:
+            hidden = np.zeros_like(self.camera.work_area) if hidden is None else hidden
+            if relief := self._surveyor.relief(depth, hidden):
+                found = with_depth(found, relief, self.camera, hidden)
+        return dict(zip(self._tracker.follow(found, robot), found, strict=True))
+
+    @cached_property
+    def _surveyor(self) -> Surveyor:
+        return Surveyor(self.camera, self._table)
+
+
+def _either(one: Mask | None, other: Mask | None) -> Mask | None:
+    return one if other is None else other if one is None else one | other
