@@ -30,10 +30,12 @@ class Cell(Section):
             raise ValueError("camera.position must be above the table and what stands on it")
         for name, place in self.places.items():
             spans = zip(place.center, place.size, (area.x, area.y), strict=True)
-            if all(low - size / 2 < at < high + size / 2 for at, size, (low, high) in spans):
+            if place.spot:
+                if not all(area.contains(*corner) for corner in place.corners):
+                    raise ValueError(
+                        f"places.{name} has no rim, so it is a spot, and must lie inside "
+                        "work_area, where the camera sees whether it is free"
+                    )
+            elif all(low - size / 2 < at < high + size / 2 for at, size, (low, high) in spans):
                 raise ValueError(f"places.{name} must lie outside work_area")
-            (x, y), (long, wide) = place.center, place.size
-            ends = ((x + side * long / 2, y + side * wide / 2) for side in (-1, 1))
-            if place.spot and not all(self.table.contains(*end) for end in ends):
-                raise ValueError(f"places.{name} has no rim, so it must lie on the table")
         return self

@@ -16,7 +16,6 @@ FRICTION = 0.8
 FRAME_PERIOD = 1 / 30
 TEXTURE_SIDE = 0.6
 """Metres of table that one tile of its texture covers."""
-_PLACE_COLOUR = (0.2, 0.42, 0.62)
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,8 +92,6 @@ def furniture(cell: Cell, surface: Surface) -> dict[str, list[Part]]:
     }
     for name, place in cell.places.items():
         if place.spot:
-            pose = transform((*place.center, cell.table.height))
-            things[name] = [Part("box", (*place.size, 0.0004), pose, _PLACE_COLOUR, 0.1, 0)]
             continue
         solid = bin_box(cell, name, place)
         things[name] = []
@@ -102,5 +99,5 @@ def furniture(cell: Cell, surface: Surface) -> dict[str, list[Part]]:
             normal = np.eye(3)[axis]
             size = np.where(normal, BIN_WALL, solid.size)
             pose = solid.pose @ transform(side * normal * (solid.size - BIN_WALL) / 2)
-            things[name].append(Part("box", tuple(size), pose, _PLACE_COLOUR, 0.1))
+            things[name].append(Part("box", tuple(size), pose, (0.2, 0.42, 0.62), 0.1))
     return things
