@@ -3,21 +3,26 @@
 import importlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import cast
+from typing import Protocol, cast
 
 from graspnet_ros.cell import Cell
 from graspnet_ros.learning.recognizer import GRASP_TYPE_MODEL, Recognizer
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.planners import make_planner
 from graspnet_ros.resources import shipped
-from graspnet_ros.sim.film import Film
 from graspnet_ros.sim.simulator import Simulator
 from graspnet_ros.sim.world import Scene
 from graspnet_ros.task.eyes import CameraEyes
-from graspnet_ros.task.pick_place import PickPlace
+from graspnet_ros.task.pick_place import PickPlace, Progress
 from graspnet_ros.task.watcher import Watcher
 
 SIMULATORS = {"mujoco": ("mujoco_sim", "MujocoSim"), "gazebo": ("gazebo_sim", "GazeboSim")}
+
+
+class StandIn(Protocol):
+    """It takes the simulator's place before the task, as a `Film` does, and follows its progress."""
+
+    def progress(self, progress: Progress) -> None: ...
 
 
 class EmbeddedCell:
@@ -43,12 +48,14 @@ class EmbeddedCell:
             self.sim.close()
             raise
 
-    def start(self, scene: Scene, background: bool = True, film: Film | None = None) -> PickPlace:
+    def start(
+        self, scene: Scene, background: bool = True, film: StandIn | None = None
+    ) -> PickPlace:
         """Lay out a scene. The task gets its pixels and joint states, and no ground truth."""
         empty = self.sim.load(scene)
-        watcher = Watcher(self.cell, self.arm, empty if background else None)
+        self.watcher = Watcher(self.cell, self.arm, empty if background else None)
         robot = cast(Simulator, film or self.sim)
-        eyes = CameraEyes(robot, robot, watcher, self.recognizer, self.typer)
+        eyes = CameraEyes(robot, robot, self.watcher, self.recognizer, self.typer)
         on_progress = film.progress if film else lambda _: None
         return PickPlace(self.cell, self.arm, robot, eyes, self.planner, on_progress)
 

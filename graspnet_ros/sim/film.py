@@ -1,5 +1,6 @@
 """An animation of a simulated cell at work, beside what its camera saw."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 import PIL.Image
 
 from graspnet_ros.arrays import Image
+from graspnet_ros.perception.drawing import draw_object, draw_text
 from graspnet_ros.sim.simulator import Simulator
 from graspnet_ros.task.hardware import Frame
 from graspnet_ros.task.outcomes import Result
@@ -18,7 +20,7 @@ PERIOD = 0.1
 LONGEST = 600
 """Frames that are kept."""
 _PANEL, _LINE = 400, 22  # pixels: the width of the camera's side, and a line of text
-_INK, _PAPER, _KNOWN, _UNKNOWN = (235, 235, 235), (28, 30, 34), (40, 220, 90), (255, 150, 30)
+_INK, _PAPER = (235, 235, 235), (28, 30, 34)
 
 
 class Film:
@@ -81,7 +83,7 @@ class Film:
         lines = self._results + [f"{self._request}: {self._phase}..."] * bool(self._request)
         room = (len(panel) - top) // _LINE - 1
         for row, line in enumerate(lines[max(0, len(lines) - room) :], 1):
-            _write(panel, line, (12, top + row * _LINE + 4), _INK, 0.5)
+            draw_text(panel, line, (12, top + row * _LINE + 4), _INK, 0.5, _PAPER)
         return np.hstack([view, panel])
 
 
@@ -89,16 +91,6 @@ def _annotated(image: Image, progress: Progress) -> Image:
     scale = _PANEL / image.shape[1]
     picture = np.asarray(cv2.resize(image, None, None, scale, scale, cv2.INTER_AREA), np.uint8)
     for sighting in progress.seen:
-        outline = (sighting.detection.outline * scale).round().astype(np.int32)
-        colour = _KNOWN if sighting.label else _UNKNOWN
-        cv2.polylines(picture, [outline], True, colour, 1, cv2.LINE_AA)
-        left, top = outline.min(axis=0).tolist()
-        at = (min(left, _PANEL - 120), max(top - 4, 12))
-        _write(picture, sighting.label or "unknown", at, colour, 0.38)
+        small = replace(sighting.detection, outline=sighting.detection.outline * scale)
+        draw_object(picture, small, sighting.label or "unknown", bool(sighting.label), 0.38)
     return picture
-
-
-def _write(image: Image, text: str, at: tuple[int, int], ink: tuple[int, ...], size: float) -> None:
-    (width, height), below = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, size, 1)
-    cv2.rectangle(image, (at[0], at[1] - height), (at[0] + width, at[1] + below), _PAPER, -1)
-    cv2.putText(image, text, at, cv2.FONT_HERSHEY_SIMPLEX, size, ink, 1, cv2.LINE_AA)
