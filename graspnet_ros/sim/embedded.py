@@ -20,7 +20,10 @@ SIMULATORS = {"mujoco": ("mujoco_sim", "MujocoSim"), "gazebo": ("gazebo_sim", "G
 
 
 class StandIn(Protocol):
-    """It takes the simulator's place before the task, as a `Film` does, and follows its progress."""
+    """It takes the simulator's place before the task, as a `Film` does, and follows its work."""
+
+    watcher: Watcher
+    """Set at the start of each scene."""
 
     def progress(self, progress: Progress) -> None: ...
 
@@ -54,6 +57,8 @@ class EmbeddedCell:
         """Lay out a scene. The task gets its pixels and joint states, and no ground truth."""
         empty = self.sim.load(scene)
         self.watcher = Watcher(self.cell, self.arm, empty if background else None)
+        if film:
+            film.watcher = self.watcher
         robot = cast(Simulator, film or self.sim)
         eyes = CameraEyes(robot, robot, self.watcher, self.recognizer, self.typer)
         on_progress = film.progress if film else lambda _: None

@@ -11,9 +11,10 @@ import PIL.Image
 from graspnet_ros.arrays import Image
 from graspnet_ros.perception.drawing import draw_object, draw_text
 from graspnet_ros.sim.simulator import Simulator
-from graspnet_ros.task.hardware import Frame
 from graspnet_ros.task.outcomes import Result
 from graspnet_ros.task.pick_place import Progress
+from graspnet_ros.task.sight import Sighting
+from graspnet_ros.task.watcher import Watcher
 
 PERIOD = 0.1
 """Simulated seconds between the animation's frames. It plays in real time."""
@@ -26,11 +27,13 @@ _INK, _PAPER = (235, 235, 235), (28, 30, 34)
 class Film:
     """Stands in for a simulator, and takes pictures of it while time passes."""
 
+    watcher: Watcher
+
     def __init__(self, sim: Simulator) -> None:
         self._sim = sim
         self._frames: list[PIL.Image.Image] = []
         self._next = 0.0
-        self._latest: Image | None = None
+        self._seen: tuple[Sighting, ...] = ()
         self._picture: Image | None = None
         self._results: list[str] = []
         self._request = self._phase = ""
@@ -44,18 +47,13 @@ class Film:
             self._next = (self._sim.now() // PERIOD + 1) * PERIOD
             self._frames.append(PIL.Image.fromarray(self._compose()))
 
-    def capture(self) -> Frame:
-        frame = self._sim.capture()
-        self._latest = frame.image
-        return frame
-
     def begin(self, request: str) -> None:
         self._request, self._phase = request, ""
 
     def progress(self, progress: Progress) -> None:
         self._phase = progress.phase
-        if self._latest is not None:
-            self._picture, self._latest = _annotated(self._latest, progress), None
+        if progress.seen != self._seen:  # so the watcher's last picture is the one that showed it
+            self._picture, self._seen = _annotated(self.watcher.view, progress), progress.seen
 
     def end(self, result: Result) -> None:
         self._results.append(f"{result.request}: {result.outcome}")
