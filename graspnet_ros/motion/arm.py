@@ -2,16 +2,17 @@
 
 import numpy as np
 import pinocchio as pin
-from eaik.IK_HP import HPRobot
 from numpy.typing import ArrayLike
 
 from graspnet_ros.arrays import Floats
 from graspnet_ros.cell import Cell
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.motion.description import TOOL, robot_description
+from graspnet_ros.motion.ik import Analytic, Numerical
 
 LIMIT_SLACK = 1e-3
 """How far past a limit a measured joint may read and still count as on it, in radians."""
+_IDENTITY = np.eye(4)
 
 
 class ArmModel:
@@ -24,10 +25,6 @@ class ArmModel:
         except ValueError:
             raise GraspnetError(f"{cell.arm.urdf} is not a valid URDF") from None
         tool = model.getFrameId(TOOL)
-        if model.nq != 8 or model.frames[tool].parentJoint != 6:
-            raise GraspnetError(
-                f"{cell.arm.urdf} must hold six revolute joints up to {cell.arm.flange}, no others"
-            )
         self.names: tuple[str, ...] = tuple(model.names)[1:7]
         self.base: str = model.frames[1].name
         self.lower: Floats = model.lowerPositionLimit[:6]
@@ -38,49 +35,60 @@ class ArmModel:
 
         data = model.createData()
         jacobian = pin.computeJointJacobians(model, data, np.zeros(8))
-        self._axes: Floats = jacobian[3:, :6].T.copy()
-        self._origins = np.array([data.oMi[joint].translation for joint in range(1, 7)])
+        self.axes: Floats = jacobian[3:, :6].T.copy()
+        self.origins: Floats = np.array([data.oMi[joint].translation for joint in range(1, 7)])
+        """With `axes`, the joints' lines in the base frame, when all are at zero."""
         self._tool: Floats = pin.updateFramePlacement(model, data, tool).homogeneous
-        steps = np.diff([np.zeros(3), *self._origins, self._tool[:3, 3]], axis=0)
-        self._solver = HPRobot(self._axes, steps)
-        if not self._solver.hasKnownDecomposition():
-            raise GraspnetError(f"{cell.arm.urdf}: this arm has no analytic inverse kinematics")
-        self.reach: Floats = np.linalg.norm(steps[:0:-1], axis=1).cumsum()[::-1]
-        """How far the tool can be from each joint."""
-        self._twists = np.zeros((6, 4, 4))
-        self._twists[:, :3, :3] = [pin.skew(axis) for axis in self._axes]
-        self._twists[:, :3, 3] = np.cross(self._origins, self._axes)
+        if cell.arm.mount is None and abs(self._tool[:3, 2] @ self.axes[5]) < 0.01:
+            raise GraspnetError(
+                f"arm.flange: the z axis of {cell.arm.flange} points sideways, not out of the arm. "
+                "Name a link whose z points out (often tool0), or turn the gripper with arm.mount"
+            )
+        twists = np.zeros((6, 4, 4))
+        twists[:, :3, :3] = [pin.skew(axis) for axis in self.axes]
+        twists[:, :3, 3] = np.cross(self.origins, self.axes)
+        terms = np.eye(4) + twists @ twists, twists, -twists @ twists
+        self._rodrigues = np.stack(terms, axis=1).reshape(6, 3, 16)
+
+        closed_form = Analytic(self.axes, self.origins, self._tool)
+        self._solver: Analytic | Numerical = closed_form
+        # EAIK takes axes that nearly meet for ones that do, and then its answers are only near.
+        trials = np.random.default_rng(0).uniform(self.lower, self.upper, (8, 6))
+        self.analytic = closed_form.exists and all(map(self._solves, trials))
+        if not self.analytic:
+            self._solver = Numerical(model, tool, self.home)
 
     def displacements(self, q: ArrayLike) -> Floats:
         """For configurations (..., 6): how the base and each link have moved from where they are
         at zero, (..., 7, 4, 4). This is the product of exponentials, for a whole path at once."""
-        angles = np.asarray(q)[..., None, None]
-        moved = np.empty((*angles.shape[:-3], 7, 4, 4))
-        moved[..., 0, :, :] = np.eye(4)
-        twists = self._twists
-        own = np.eye(4) + np.sin(angles) * twists + (1 - np.cos(angles)) * (twists @ twists)
-        for joint in range(6):
-            moved[..., joint + 1, :, :] = moved[..., joint, :, :] @ own[..., joint, :, :]
-        return moved
+        angles = np.asarray(q)
+        rows = angles.reshape(-1, 6).T
+        factors = np.ones((*rows.shape, 3))
+        factors[..., 1], factors[..., 2] = np.sin(rows), np.cos(rows)
+        own = (factors @ self._rodrigues).reshape(*rows.shape, 4, 4)
+        moved = np.empty((7, *own.shape[1:]))
+        moved[0], moved[1] = _IDENTITY, own[0]
+        for joint in range(1, 6):
+            np.matmul(moved[joint], own[joint], out=moved[joint + 1])
+        return moved.swapaxes(0, 1).reshape(*angles.shape[:-1], 7, 4, 4)
 
     def base_T_tool(self, q: ArrayLike) -> Floats:
         return self.displacements(q)[..., 6, :, :] @ self._tool
 
     def solve(self, base_T_tool: Floats, near: Floats) -> Floats:
-        """Every configuration (N, 6) that takes the pose, nearest to `near` first.
+        """Configurations (N, 6) that take the pose, nearest to `near` first: all, if `analytic`.
 
         Each angle is the legal equivalent that is nearest to `near`'s.
         """
-        target = base_T_tool.copy()
-        target[:3, :3] = target[:3, :3] @ self._tool[:3, :3].T
-        answer = self._solver.IK(target)
-        q = np.reshape(answer.Q, (-1, 6))
-        q = near + (q - near + np.pi) % (2 * np.pi) - np.pi
+        q = near + (self._solver(base_T_tool, near) - near + np.pi) % (2 * np.pi) - np.pi
         q += 2 * np.pi * ((q < self.lower).astype(int) - (q > self.upper))
         q = q[((q >= self.lower) & (q <= self.upper)).all(axis=1)]
-        # The solver also offers least-squares answers, out of reach and at singularities.
+        # EAIK also offers least-squares answers, out of reach and at singularities.
         q = q[np.abs(self.base_T_tool(q) - base_T_tool).max(axis=(1, 2), initial=0) < 1e-5]
-        return q[np.argsort(np.linalg.norm(q - near, axis=1))]
+        return q[np.square(q - near).sum(axis=1).argsort()]
+
+    def _solves(self, q: Floats) -> bool:
+        return bool((np.abs(self.solve(self.base_T_tool(q), q) - q).max(axis=1) < 1e-5).any())
 
     def admit(self, q: Floats, what: str = "") -> Floats:
         """`q`, brought onto a limit that it just exceeds. Further out, it is refused."""

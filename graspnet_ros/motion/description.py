@@ -1,9 +1,11 @@
 """The robot's URDF: the arm's file, with the cell's gripper on its flange."""
 
 from xml.etree import ElementTree
+from xml.sax.saxutils import quoteattr
 
 from graspnet_ros.cell import Cell
-from graspnet_ros.errors import GraspnetError
+from graspnet_ros.cell.robot import Mount
+from graspnet_ros.motion.urdf_file import read_arm
 
 TOOL = "tool"
 """The frame midway between the fingertips: z leaves the flange, the fingers close along x."""
@@ -29,14 +31,19 @@ def _link(name: str, mass: float, z: float, solids: str) -> str:
     )
 
 
-def _joint(kind: str, parent: str, child: str, z: float, more: str = "") -> str:
+def _joint(kind: str, parent: str, child: str, at: Mount, more: str = "") -> str:
+    origin = '<origin xyz="{} {} {}" rpy="{} {} {}"/>'.format(*at.position, *at.rpy)
     return (
-        f'<joint name="{child}_joint" type="{kind}"><parent link="{parent}"/>'
-        f'<child link="{child}"/><origin xyz="0 0 {z}"/>{more}</joint>'
+        f'<joint name="{child}_joint" type="{kind}"><parent link={quoteattr(parent)}/>'
+        f'<child link="{child}"/>{origin}{more}</joint>'
     )
 
 
-def _gripper(cell: Cell) -> str:
+def _ahead(z: float) -> Mount:
+    return Mount(position=(0, 0, z))
+
+
+def _gripper(cell: Cell, flange: str) -> str:
     spec = cell.gripper
     along, across, height = spec.palm
     face = spec.length - spec.finger_depth
@@ -48,26 +55,21 @@ def _gripper(cell: Cell) -> str:
     solids = _solid(adapter, 0, neck / 2, "gripper_metal")
     solids += _solid(body, 0, face - height / 2, "gripper_body")
     parts = [f'<material name="{n}"><color rgba="{c}"/></material>' for n, c in _COLOURS.items()]
-    parts += [_joint("fixed", cell.arm.flange, PALM, 0), _link(PALM, 0.5, face / 2, solids)]
-    parts += [_joint("fixed", PALM, TOOL, spec.length), f'<link name="{TOOL}"/>']
+    parts += [_joint("fixed", flange, PALM, cell.arm.mount or Mount())]
+    parts += [_link(PALM, 0.5, face / 2, solids)]
+    parts += [_joint("fixed", PALM, TOOL, _ahead(spec.length)), f'<link name="{TOOL}"/>']
     for name, side in zip(FINGERS, (1, -1), strict=True):
         middle = spec.finger_depth / 2
         pad = _solid(finger, side * spec.finger_thickness / 2, middle, "gripper_metal")
         drive = f'<axis xyz="{side} 0 0"/><limit {limit}/>'
-        parts += [_joint("prismatic", PALM, name, face, drive), _link(name, 0.05, middle, pad)]
+        parts += [_joint("prismatic", PALM, name, _ahead(face), drive)]
+        parts += [_link(name, 0.05, middle, pad)]
     return "".join(parts)
 
 
 def robot_description(cell: Cell) -> str:
     """The URDF text that planners, simulators and robot_state_publisher all load."""
-    try:
-        robot = ElementTree.parse(cell.arm.urdf).getroot()
-    except ElementTree.ParseError as error:
-        raise GraspnetError(f"{cell.arm.urdf} is not a URDF: {error}") from None
-    links = [link.get("name", "") for link in robot.findall("link")]
-    if cell.arm.flange not in links:
-        raise GraspnetError(
-            f"arm.flange: {cell.arm.urdf} has no link '{cell.arm.flange}' ({', '.join(links)})"
-        )
-    robot.extend(ElementTree.fromstring(f"<robot>{_gripper(cell)}</robot>"))
+    ours = {PALM, TOOL, *FINGERS, *_COLOURS, "camera_optical_frame", "camera_mount", "bolt"}
+    robot, flange = read_arm(cell.arm, ours | {f"{name}_joint" for name in (PALM, TOOL, *FINGERS)})
+    robot.extend(ElementTree.fromstring(f"<robot>{_gripper(cell, flange)}</robot>"))
     return ElementTree.tostring(robot, encoding="unicode")

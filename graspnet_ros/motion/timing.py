@@ -1,5 +1,6 @@
-"""From a path to the fastest trajectory along it, by TOPP-RA."""
+"""From a path to the fastest trajectory along it, by TOPP-RA unless it is one line."""
 
+import math
 import os
 import re
 import tempfile
@@ -66,6 +67,8 @@ class Timer:
         path = path[np.r_[True, np.abs(np.diff(path, axis=0)).max(axis=1) > STILL]]
         if len(path) < 2:
             return None
+        if len(path) == 2:
+            return self._line(path[0], path[1], pace)
         route = core.JointPath()
         route.joint_names, route.positions = self._arm.names, list(path)
         options = toppra.TOPPRAOptions(
@@ -92,3 +95,28 @@ class Timer:
         period = round(period, 6)
         times = period * np.arange(len(steps), dtype=float)
         return Trajectory(times, points[:-1] + steps / 2, steps / period)
+
+    def _line(self, start: Floats, end: Floats, pace: float) -> Trajectory:
+        """Speed up, cruise, slow down. With waypoints at the switches, the cubics are exact."""
+        way = np.abs(end - start)
+        acceleration = HEADROOM / (way / self._arm.acceleration).max()  # in shares of the line
+        speed = HEADROOM * pace / (way / self._arm.velocity).max()
+        ramp, ramps = _divided(min(speed / acceleration, acceleration**-0.5))
+        cruise, cruises = _divided(1 / speed - ramp)
+        duration, top = 2 * ramp + cruise, 1 / (ramp + cruise)
+        switches = (0, ramps, ramps + cruises, 2 * ramps + cruises)
+        times = np.interp(np.arange(switches[3] + 1), switches, (0, ramp, ramp + cruise, duration))
+        speeds = np.minimum(np.minimum(times, duration - times) / ramp, 1) * top
+        shares = np.zeros(len(times))
+        np.cumsum((speeds[1:] + speeds[:-1]) / 2 * np.diff(times), out=shares[1:])
+        positions = start + shares[:, None] * (end - start)
+        positions[-1] = end
+        return Trajectory(times, positions, speeds[:, None] * (end - start))
+
+
+def _divided(seconds: float) -> tuple[float, int]:
+    """At least that long, and its number of steps: whole microseconds, as a message holds them."""
+    if seconds <= 0:
+        return 0.0, 0
+    steps = math.ceil(seconds / PERIOD)
+    return math.ceil(max(seconds / steps, PERIOD / 10) * 1e6) * steps / 1e6, steps

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from scipy.interpolate import CubicHermiteSpline
+import numpy as np
+from scipy.interpolate import PPoly
 
 from graspnet_ros.arrays import Floats
 
@@ -15,12 +16,20 @@ class Trajectory:
     times: Floats
     positions: Floats
     velocities: Floats
+    began: float | None = None
+    """When, on the robot's clock, its time zero is; None for on arrival."""
 
     @property
     def duration(self) -> float:
         return float(self.times[-1])
 
     @cached_property
-    def spline(self) -> CubicHermiteSpline:
+    def spline(self) -> PPoly:
         """What the controller follows between waypoints: `spline(time, derivative)`."""
-        return CubicHermiteSpline(self.times, self.positions, self.velocities)
+        # This is CubicHermiteSpline, whose checks of its input take as long as a whole plan's.
+        times, first, last = np.array(self.times, float), self.velocities[:-1], self.velocities[1:]
+        spans = np.diff(times)[:, None]
+        slope = np.diff(self.positions, axis=0) / spans
+        bend = (first + last - 2 * slope) / spans
+        terms = bend / spans, (slope - first) / spans - bend, first, self.positions[:-1]
+        return PPoly.construct_fast(np.array(terms), times)
