@@ -13,7 +13,7 @@ def start(context: LaunchContext) -> list[Action]:
     if hardware == "external" and not given["cell"]:
         raise GraspnetError("hardware:=external moves a real arm: give its cell file as cell:=FILE")
     speed = given["speed"] or ("0.1" if hardware == "external" else "1")
-    stack, background, actions = Stack(context, hardware), "", []
+    stack, detector, actions = Stack(context, hardware), {}, []
     if hardware == "mujoco":
         actions.append(stack.own("mujoco", scene=given["scene"], seed=given["seed"]))
     else:
@@ -22,10 +22,11 @@ def start(context: LaunchContext) -> list[Action]:
             actions += [stack.node("controller_manager", "ros2_control_node", *settings)]
             actions += [stack.controllers()]
             if not camera:
-                camera, background = str(stack.folder / "camera"), str(stack.folder / "empty.png")
+                camera = str(stack.folder / "camera")
+                detector = {"background": str(stack.folder / "empty.png"), "still": "true"}
         if camera:
             actions.append(stack.own("camera", source=camera))
-    return actions + stack.product(background, speed)
+    return actions + stack.product(speed, **detector)
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -46,6 +46,11 @@ def common_arguments() -> list[Action]:
         argument("background", "A picture of the empty table, for the detector.", ""),
         argument("scene", "The kind of simulated scene.", "standard", "hard"),
         argument("seed", "The number of the simulated scene.", "0"),
+        argument("gui", "Serve the web page, from which objects are fetched.", "false", "true"),
+        argument(
+            "gui_host", "Where it listens. Beyond this machine it needs a token.", "127.0.0.1"
+        ),
+        argument("gui_port", "The page's port.", "8765"),
         argument("rviz", "Show arm, image and objects in RViz.", "false", "true"),
     ]
 
@@ -55,7 +60,7 @@ class Stack:
 
     def __init__(self, context: LaunchContext, hardware: str) -> None:
         self.given: dict[str, str] = context.launch_configurations
-        self.simulated = hardware in ("mujoco", "gazebo")
+        self.external, self.simulated = hardware == "external", hardware in ("mujoco", "gazebo")
         if self.given["planner"] == "moveit" and not importlib.util.find_spec("moveit"):
             raise GraspnetError(MISSING)
         self.folder = Path(tempfile.mkdtemp(prefix="graspnet_launch_"))
@@ -88,14 +93,21 @@ class Stack:
     def own(self, executable: str, **values: str) -> Node:
         return self.node(PACKAGE, executable, then=None, cell=self.given["cell"], **values)
 
-    def product(self, background: str = "", speed: str = "1") -> list[Action]:
+    def product(self, speed: str = "1", **detector: str) -> list[Action]:
         """All that is the same on any hardware."""
         given = self.given
         model = given["model"] or str(shipped(f"models/{given['recognizer']}.safetensors"))
         urdf = (self.folder / "description.urdf").read_text(encoding="utf-8")
+        if given["background"]:
+            detector["background"] = given["background"]
+        # A real driver has a description of its own, from which its ros2_control loads.
+        apart = ["--ros-args", "-r", "robot_description:=cell_description"] * self.external
+        kind = "external" if self.external else "simulated"
+        named = (*apart, "-r", "__node:=cell_state_publisher") if apart else ()
+        frames = ("robot_state_publisher", "robot_state_publisher", *named)
         actions = [
-            self.node("robot_state_publisher", "robot_state_publisher", robot_description=urdf),
-            self.own("detector", background=given["background"] or background),
+            self.node(*frames, then=None, robot_description=urdf),
+            self.own("detector", **detector),
             self.own("recognizer", model=model),
             self.node(
                 PACKAGE,
@@ -105,11 +117,14 @@ class Stack:
                 cell=given["cell"],
                 model=str(shipped(f"models/{GRASP_TYPES}.safetensors")),
             ),
-            self.own("pick_place", planner=given["planner"], speed=speed),
+            self.own("pick_place", planner=given["planner"], speed=speed, hardware=kind),
         ]
+        if given["gui"] == "true":
+            page = {"host": given["gui_host"], "port": given["gui_port"], "model": model}
+            actions.append(self.node(PACKAGE, "gui", then=[], cell=given["cell"], **page))
         if given["rviz"] == "true":
             view = str(shipped("config/cell.rviz"))
-            actions.append(self.node("rviz2", "rviz2", "-d", view, then=[]))
+            actions.append(self.node("rviz2", "rviz2", "-d", view, *apart, then=[]))
         return actions
 
     def controllers(self) -> Node:

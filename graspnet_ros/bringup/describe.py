@@ -22,7 +22,7 @@ from graspnet_ros.sim.mujoco_sim import MujocoSim
 from graspnet_ros.sim.scenes import DIFFICULTIES, random_scene
 from graspnet_ros.sim.world import Scene
 
-GAZEBO_FRAME_RATE = 5.0
+GAZEBO_FRAME_RATE = 10.0
 SERVO_GAIN = 0.3
 """The share of a joint's error that is made good in a cycle. The default of 0.1 cuts corners, and 1
 shakes the arm, as the controllers' clock comes unevenly over the bridge."""
@@ -30,6 +30,8 @@ shakes the arm, as the controllers' clock comes unevenly over the bridge."""
 
 def describe(cell: Cell, hardware: str, kind: str, seed: int, folder: Path) -> None:
     arm, controllers = ArmModel(cell), folder.resolve() / "controllers.yaml"
+    if hardware == "external" and (problem := cell.camera.calibration_problem):
+        raise GraspnetError(f"hardware:=external moves a real arm, but {problem}")
     urdf = ros_description(cell, arm, hardware)
     (folder / "description.urdf").write_text(urdf, encoding="utf-8")
     if hardware not in PLUGINS:

@@ -1,19 +1,20 @@
 """An action client that another thread can command and poll."""
 
 import threading
+import time
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from action_msgs.msg import GoalStatus
-from rclpy.action import ActionClient
 from rclpy.task import Future
 
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.nodes.base import BaseNode
+from graspnet_ros.nodes.servers import Server
 
 
-@dataclass
+@dataclass(eq=False)
 class _Goal:
     message: Any
     handle: Any = None
@@ -23,23 +24,21 @@ class _Goal:
 
 
 class Goals:
-    """One goal at a time. rclpy's client is not thread-safe, so the executor makes every call."""
+    """A new goal replaces the last. rclpy is not thread-safe, so the executor makes every call."""
 
-    def __init__(self, node: BaseNode, kind: type, name: str) -> None:
-        self._later, self._client = node.spinner.create_task, ActionClient(node, kind, name)
-        self.name: str = node.resolve_topic_name(name)
+    def __init__(self, node: BaseNode, server: Server) -> None:
+        self._later, self.server, self.name = node.spinner.create_task, server, server.name
         self._goal = _Goal(None)
         self._goal.ended.set()
-
-    def served(self) -> bool:
-        return bool(self._client.server_is_ready())
+        self._sent: list[_Goal] = []
 
     def send(self, message: Any) -> None:
-        self._goal = _Goal(message)
-        self._later(self._send, self._goal)
+        self._goal = goal = _Goal(message)
+        self._sent = [*self._unsettled(), goal]
+        self._later(self._send, goal)
 
     def done(self) -> bool:
-        """Whether the goal has ended. Raises if it was rejected."""
+        """Whether the newest goal has ended. Raises if it was rejected."""
         goal = self._goal
         ended = goal.ended.is_set()
         if ended and goal.handle is not None and not goal.handle.accepted:
@@ -52,15 +51,23 @@ class Goals:
         return answer.result if answer and answer.status != GoalStatus.STATUS_SUCCEEDED else None
 
     def cancel(self, seconds: float = 0.0) -> None:
-        """Also cancels a goal that is yet to be accepted. Waits this long for it to end."""
-        self._later(self._cancel, self._goal)
-        self._goal.ended.wait(seconds)
+        """Cancel every goal that may still run, accepted or not. Waits this long for their end."""
+        goals, deadline = self._unsettled(), time.monotonic() + seconds
+        for goal in goals:
+            self._later(self._cancel, goal)
+        for goal in goals:
+            goal.ended.wait(max(0.0, deadline - time.monotonic()))
+
+    def _unsettled(self) -> list[_Goal]:
+        """An accepted goal has replaced all before it, and a rejected one none."""
+        accepted = [n for n, goal in enumerate(self._sent) if goal.handle and goal.handle.accepted]
+        return [g for g in self._sent[max(accepted, default=0) :] if not g.ended.is_set()]
 
     def _send(self, goal: _Goal) -> None:
         if goal.cancelled or goal is not self._goal:  # tasks do not run in order
             goal.ended.set()
         else:
-            sent = self._client.send_goal_async(goal.message)
+            sent = self.server.client.send_goal_async(goal.message)
             sent.add_done_callback(partial(self._on_response, goal))
 
     def _cancel(self, goal: _Goal) -> None:

@@ -90,7 +90,10 @@ class ArmController(Controller):
         self._arm = arm
 
     def _start(self, goal: FollowJointTrajectory.Goal) -> None:
-        self._robot.follow(from_message(goal.trajectory, self._arm, self._robot.joints().positions))
+        robot = self._robot
+        robot.follow(
+            from_message(goal.trajectory, self._arm, robot.joints().positions, robot.now())
+        )
 
     def _stop(self) -> None:
         self._robot.halt()

@@ -20,6 +20,7 @@ HEADER = "std_msgs/Header header"
 RESULTS = "ObjectHypothesisWithPose[] results"
 TOLERANCE = "float64 position; float64 velocity; float64 acceleration"
 STATE = "sensor_msgs/JointState state"
+GRIP = "float64 position; float64 effort; bool stalled; bool reached_goal"
 POINT = "trajectory_msgs/JointTrajectoryPoint"
 MULTI = "trajectory_msgs/MultiDOFJointTrajectoryPoint"
 TYPES = {
@@ -52,6 +53,8 @@ TYPES = {
             {MULTI} multi_dof_desired; {MULTI} multi_dof_actual; {MULTI} multi_dof_error""",
         "action/ParallelGripperCommand": f"""sensor_msgs/JointState command; ---;
             {STATE}; bool stalled; bool reached_goal; ---; {STATE}""",
+        "msg/GripperCommand": "float64 position; float64 max_effort",
+        "action/GripperCommand": f"GripperCommand command; ---; {GRIP}; ---; {GRIP}",
     },
 }
 
