@@ -7,7 +7,7 @@ from pydantic import PositiveFloat
 from graspnet_ros.arrays import Image
 from graspnet_ros.nodes.base import BaseNode
 from graspnet_ros.nodes.pictures import CameraPublisher
-from graspnet_ros.nodes.sources import pictures
+from graspnet_ros.perception.sources import pictures
 
 
 class CameraNode(BaseNode):

@@ -1,7 +1,6 @@
 """MuJoCo in place of the camera, the arm and the gripper, and as the source of simulated time."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from pydantic import NonNegativeInt, PositiveFloat
@@ -21,7 +20,9 @@ from graspnet_ros.nodes.messages import to_header, to_pose, to_stamp, to_vector
 from graspnet_ros.nodes.pictures import CameraPublisher, encode
 from graspnet_ros.nodes.sim_controllers import ArmController, GripperController
 from graspnet_ros.sim.mujoco_sim import MujocoSim
-from graspnet_ros.sim.scenes import DIFFICULTIES, Difficulty, random_scene
+from graspnet_ros.sim.scenes import DIFFICULTIES, random_scene
+from graspnet_ros.sim.shuffling import shuffler
+from graspnet_ros.sim.world import Scene
 
 TICK = 0.02
 """Seconds simulated at a time. Late ticks are not made up for: a starved clock just runs slow."""
@@ -38,13 +39,13 @@ class MujocoNode(BaseNode):
             raise GraspnetError(f"parameter scene is {kind!r}: it must be {choices}")
         seed = self.parameter("seed", 0, "Which random scene.", NonNegativeInt)
         rate = self.parameter("rate", 10.0, "Pictures a simulated second.", PositiveFloat)
-        self._difficulty, self._rng = DIFFICULTIES[kind], np.random.default_rng(seed)
+        self._next_scene = shuffler(self.cell, DIFFICULTIES[kind], seed)
         self._arm, self._sim = ArmModel(self.cell), MujocoSim(self.cell)
         self._period, self._due = 1 / rate, 0.0
 
         publisher = self.create_publisher
         self._backgrounds = publisher(Image, topics.BACKGROUND, topics.latched())
-        self._lay_out(self._difficulty, 0.0)
+        self._lay_out(random_scene(self.cell, DIFFICULTIES[kind], np.random.default_rng(seed)), 0.0)
         self._views = publisher(Image, topics.VIEW, topics.NEWEST)
         self._camera = CameraPublisher(self)
         self._clocks = publisher(Clock, CLOCK_TOPIC, topics.NEWEST)
@@ -60,9 +61,8 @@ class MujocoNode(BaseNode):
     def close(self) -> None:
         self._sim.close()
 
-    def _lay_out(self, difficulty: Difficulty, now: float) -> None:
-        self._scene = random_scene(self.cell, difficulty, self._rng)
-        empty = self._sim.load(self._scene)
+    def _lay_out(self, scene: Scene, now: float) -> None:
+        self._scene, empty = scene, self._sim.load(scene)
         self._sim.data.time, self._viewed, self._stirred = now, -math.inf, True
         self._backgrounds.publish(encode(empty, to_header(now, topics.CAMERA_FRAME)))
 
@@ -71,9 +71,8 @@ class MujocoNode(BaseNode):
         if not self._still():
             response.message = "the robot is moving: shuffle when it has stopped"
             return response
-        strangers = max(2, self._difficulty.strangers)
         try:
-            self._lay_out(replace(self._difficulty, strangers=strangers), self._sim.now())
+            self._lay_out(self._next_scene(), self._sim.now())
             response.success = True
         except GraspnetError as error:
             response.message = str(error)

@@ -1,4 +1,4 @@
-"""Where the camera node's pictures come from."""
+"""Pictures from a camera, a video file or a folder."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,11 +13,17 @@ from graspnet_ros.perception.images import read_image
 SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
 
 
+def picture_files(folder: Path) -> list[Path]:
+    """Without the hidden ones, such as macOS leaves on a memory stick."""
+    files = (file for file in folder.iterdir() if not file.name.startswith("."))
+    return sorted(file for file in files if file.suffix.lower() in SUFFIXES)
+
+
 def pictures(source: str, size: tuple[int, int]) -> Iterator[Image]:
     """One pass through a device, a video file or a folder. A device is asked for this `size`."""
     path = Path(f"/dev/video{source}" if source.isdecimal() else source).expanduser()
     if path.is_dir():
-        files = sorted(file for file in path.iterdir() if file.suffix.lower() in SUFFIXES)
+        files = picture_files(path)
         if not files:
             raise GraspnetError(f"source: there are no pictures in {path}")
         return map(read_image, files)  # unlike a generator, it goes on after a broken file
