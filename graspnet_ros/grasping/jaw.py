@@ -1,11 +1,13 @@
 """A parallel gripper and its grasps, seen from above. Lengths are in any one unit."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from graspnet_ros.cell import Cell
 
 CLEARANCE = 0.0025
 """Metres: allows for errors of calibration and outline."""
+UNSEEN = 0.06
+"""Metres that a long object may go on beyond its outline: a bare steel shaft on a grey table."""
 
 
 @dataclass(frozen=True)
@@ -24,16 +26,18 @@ class Jaw:
     """Across the closing direction."""
     clearance: float
     """The least distance to anything that must not be touched."""
+    unseen: float = 0.0
+    """How far a long neighbour may go on beyond its outline."""
 
     @classmethod
     def of(cls, cell: Cell) -> "Jaw":
         """The cell's gripper, in metres."""
         g = cell.gripper
-        return cls(g.opening, g.finger_thickness, g.finger_width, *g.palm[:2], CLEARANCE)
+        return cls(g.opening, g.finger_thickness, g.finger_width, *g.palm[:2], CLEARANCE, UNSEEN)
 
     def scaled(self, factor: float) -> "Jaw":
         """The same jaw in another unit: every length times `factor`."""
-        return Jaw(*(length * factor for length in astuple(self)))
+        return Jaw(*(length * factor for length in vars(self).values()))
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from graspnet_ros.arrays import Image
 from graspnet_ros.cell import Cell
 from graspnet_ros.grasping.jaw import Grasp, Jaw
-from graspnet_ros.grasping.ranking import rank_grasps
+from graspnet_ros.grasping.ranking import best_grasps, find_grasps
 from graspnet_ros.perception.camera import CameraModel
 from graspnet_ros.perception.detection import Detection
 
@@ -29,6 +29,15 @@ class PhotoGrasper:
         neighbours = [other.outline for other in objects if other is not target]
         for size in (1,) if self._scale else (1, *OTHER_SIZES):
             jaw = self._jaw.scaled(size / self.scale(image))
-            if grasps := rank_grasps(target.outline, neighbours, jaw):
-                return grasps[0]
+            if grasp := next(find_grasps(target.outline, neighbours, jaw), None):
+                return grasp
         return None
+
+    def each(self, image: Image, objects: Sequence[Detection]) -> list[Grasp | None]:
+        """`best` for every object, in much less time."""
+        jaw = self._jaw.scaled(1 / self.scale(image))
+        grasps = best_grasps([found.outline for found in objects], jaw)
+        if self._scale:
+            return grasps
+        pairs = zip(grasps, objects, strict=True)
+        return [grasp or self.best(image, found, objects) for grasp, found in pairs]

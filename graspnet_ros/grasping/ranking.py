@@ -1,7 +1,9 @@
 """Grasp choice: which pinches hold, which have room, and which of those is best."""
 
+import cmath
+import heapq
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -9,9 +11,9 @@ import numpy as np
 from graspnet_ros.arrays import Floats
 from graspnet_ros.grasping.contacts import Pinches, find_pinches
 from graspnet_ros.grasping.jaw import Grasp, Jaw
-from graspnet_ros.grasping.room import distances, distances_to_outlines, prolongations
+from graspnet_ros.grasping.room import Room, reach
 from graspnet_ros.grasping.settling import Swing
-from graspnet_ros.grasping.shape import Shape, signed_area
+from graspnet_ros.grasping.shape import Shape
 
 FRICTION_ANGLE = math.atan(0.4)
 """Half the friction cone, in radians, for a slippery object."""
@@ -21,13 +23,12 @@ HANDLE = 0.72
 """A part that is this share of a finger's width is thick enough in any case."""
 LEVER = 3.0
 """How much further from the centre of mass than the nearest a grasp may be, in finger widths."""
-ROOM = 1.8
-"""Room beside a finger that is enough, in finger thicknesses."""
-UNSEEN = 4.0
-"""How far, in finger widths, a long neighbour may go on unseen: bare steel on a grey table."""
-UNSEEN_COST = 1.5
-OPENINGS = 6
-"""Openings tried, from the tightest to one with enough room."""
+DIRECTIONS = 18
+"""Closing directions tried in half a turn."""
+WIDTH_COST = 3.0
+"""Of an object that fills the jaw."""
+FLAWLESS = 0.5
+"""A grasp straight across the object that costs less than this, but for its width, comes first."""
 MOST_GRASPS = 32
 
 
@@ -38,76 +39,101 @@ def rank_grasps(
 
     The fingers keep `jaw.clearance` from `neighbours` over their whole stroke, and from the object
     itself while they descend. The palm keeps it from `tall`, and the object from `neighbours` as
-    the pads turn it square. All lengths are in one unit.
+    the pads settle it. All lengths are in one unit.
     """
-    if len(outline) < 3 or signed_area(outline) == 0:
+    return list(islice(find_grasps(outline, neighbours, jaw, tall), MOST_GRASPS))
+
+
+def find_grasps(
+    outline: Floats, neighbours: Sequence[Floats], jaw: Jaw, tall: Sequence[Floats] = ()
+) -> Iterator[Grasp]:
+    """As `rank_grasps`, but each is worked out only when it is asked for."""
+    if len(outline) >= 3:
+        pitch = _pitch(np.ptp(outline, axis=0).max(), jaw)
+        others = ([Shape(other, pitch) for other in group] for group in (neighbours, tall))
+        yield from _search(Shape(outline, pitch), jaw, *others)
+
+
+def best_grasps(outlines: Sequence[Floats], jaw: Jaw) -> list[Grasp | None]:
+    """The best grasp of each polygon among the others."""
+    if not outlines:
         return []
-    pitch = max(jaw.finger_thickness / 6, np.ptp(outline, axis=0).max() / 500)
-    shape = Shape.from_outline(outline, pitch)
-    pinches = _holding(find_pinches(shape, jaw), shape, jaw)
-    if not len(pinches):
-        return []
-    swing = Swing(outline, neighbours, jaw, pitch)
-    neighbours, tall = ([o - shape.center_of_mass for o in group] for group in (neighbours, tall))
-    opening, crowding = _choose_openings(pinches, shape, neighbours, tall, jaw, pitch)
-    cost = _unsteadiness(pinches, shape, jaw) + crowding
-    grasps = (
-        Grasp(
-            center=tuple((pinches.center[row] + shape.center_of_mass).tolist()),
-            angle=math.remainder(pinches.angle[row], math.pi),
-            width=float(pinches.width[row]),
-            opening=float(opening[row]),
-            score=1 / (1 + float(cost[row])),
-        )
-        for row in np.argsort(cost, kind="stable")
-        if np.isfinite(cost[row])
-    )
-    return list(islice(filter(swing.is_clear, grasps), MOST_GRASPS))
+    corners, starts = np.concatenate(outlines), np.cumsum([0, *map(len, outlines[:-1])])
+    low, high = np.minimum.reduceat(corners, starts), np.maximum.reduceat(corners, starts)
+    pitch = _pitch((high - low).max(), jaw)
+    shapes = [Shape(outline, pitch) for outline in outlines]
+    apart = np.linalg.norm(np.maximum(low - high[:, None], low[:, None] - high).clip(0), axis=2)
+    near = apart < np.maximum(reach(jaw) + jaw.unseen, (high - low).max(axis=1, keepdims=True))
+    np.fill_diagonal(near, False)
+    return [
+        next(_search(shape, jaw, [shapes[other] for other in row.nonzero()[0]]), None)
+        for shape, row in zip(shapes, near, strict=True)
+    ]
 
 
-def _holding(pinches: Pinches, shape: Shape, jaw: Jaw) -> Pinches:
-    """Those within the friction cone, on the body of the object and near its centre of mass."""
-    pinches = pinches[(pinches.slant < FRICTION_ANGLE) & (pinches.hollow < 1 / 6)]
-    thickness = pinches.width - pinches.hollow * jaw.finger_width  # a slanted shaft is no handle
-    on_body = thickness > min(THINNEST * shape.girth, HANDLE * jaw.finger_width)
-    if on_body.any():  # otherwise the body is too wide, and a handle is all there is
-        pinches = pinches[on_body]
-    lever = np.linalg.norm(pinches.center, axis=1)
-    return pinches[lever < lever.min(initial=np.inf) + LEVER * jaw.finger_width]
+def _pitch(extent: float, jaw: Jaw) -> float:
+    return max(jaw.finger_thickness / 6, float(extent) / 500)
 
 
-def _unsteadiness(pinches: Pinches, shape: Shape, jaw: Jaw) -> Floats:
-    """Least for flat, parallel faces, close by the centre of mass and across the long axis."""
-    lever = np.linalg.norm(pinches.center, axis=1) / jaw.finger_width
-    slant = pinches.slant / FRICTION_ANGLE
-    askew, width = np.sin(pinches.angle - shape.axis), pinches.width / jaw.opening
-    return 0.3 * lever + 0.7 * slant**2 + 0.5 * askew**2 + 6 * pinches.hollow + 3 * width
+def _search(
+    shape: Shape, jaw: Jaw, neighbours: Sequence[Shape], tall: Sequence[Shape] = ()
+) -> Iterator[Grasp]:
+    if shape.is_empty:
+        return
+    room, swing = Room(shape, neighbours, tall, jaw), Swing(shape, neighbours, jaw)
+
+    def is_safe(grasp: Grasp) -> bool:
+        return not room.is_covered(complex(*grasp.center)) and swing.is_clear(grasp)
+
+    across = find_pinches(shape, jaw, 1)
+    first = next(_by_cost(*_holding(across, shape, jaw, or_thin=False), room), None)
+    if first and 1 / first.score - 1 - WIDTH_COST * first.width / jaw.opening >= FLAWLESS:
+        first = None
+    if first and is_safe(first):
+        yield first
+    for grasp in _by_cost(*_holding(find_pinches(shape, jaw, DIRECTIONS), shape, jaw), room):
+        if grasp != first and is_safe(grasp):
+            yield grasp
 
 
-def _choose_openings(
-    pinches: Pinches,
-    shape: Shape,
-    neighbours: Sequence[Floats],
-    tall: Sequence[Floats],
-    jaw: Jaw,
-    pitch: float,
-) -> tuple[Floats, Floats]:
-    """Each pinch's best opening, and a cost for its lack of room: infinite if it has too little."""
-    least = math.hypot(jaw.clearance, pitch / 2)  # an edge may pass closer than its samples
-    enough = max(ROOM * jaw.finger_thickness, 2 * least)
-    margins = np.geomspace(1.02 * least, enough, OPENINGS)
-    inner = np.minimum(pinches.width[:, None] / 2 + margins, jaw.opening / 2)
-    outer = inner + jaw.finger_thickness
-    palm = np.full((len(pinches), 1), jaw.palm_length / 2)
-    rooms = np.broadcast_arrays(
-        distances(pinches, shape.points, inner, outer, jaw.finger_width, enough),
-        distances_to_outlines(pinches, neighbours, outer, jaw.finger_width, enough, pitch),
-        distances_to_outlines(pinches, tall, palm, jaw.palm_width, enough, pitch),
-    )
-    cost = sum(4 * ((enough - room) / (enough - least)) ** 3 for room in rooms)
-    unseen = prolongations(neighbours, UNSEEN * jaw.finger_width, pitch)
-    aside = distances(pinches, unseen, np.zeros_like(outer), outer, jaw.finger_width, enough)
-    cost += UNSEEN_COST * (1 - aside / enough)
-    cost = np.where(np.min(rooms, axis=0) >= least, cost, np.inf)
-    best = np.arange(len(pinches)), cost.argmin(axis=1)
-    return 2 * inner[best], cost[best]
+def _holding(
+    pinches: Pinches, shape: Shape, jaw: Jaw, or_thin: bool = True
+) -> tuple[Pinches, Floats]:
+    """Those within the friction cone, on the body of the object and near its centre of mass.
+
+    They come with their cost, in its order. It is least for flat, parallel faces, close by the
+    centre of mass and across the long axis.
+    """
+    (center, girth), (_, closing, width, slant, hollow) = shape.bulk, pinches
+    holds = (slant < FRICTION_ANGLE) & (hollow < 1 / 6)
+    thickness = width - hollow * jaw.finger_width  # a slanted shaft is no handle
+    on_body = holds & (thickness > min(THINNEST * girth, HANDLE * jaw.finger_width))
+    if not or_thin or on_body.any():  # otherwise the body is too wide, and a handle is all there is
+        holds = on_body
+    lever = abs(pinches.center - center) / jaw.finger_width
+    (rows,) = (holds & (lever < lever[holds].min(initial=np.inf) + LEVER)).nonzero()
+    askew = (closing / shape.across).imag
+    cost = 0.3 * lever + 0.7 * (slant / FRICTION_ANGLE) ** 2 + 0.5 * askew**2 + 6 * hollow
+    cost += width * (WIDTH_COST / jaw.opening)
+    rows = rows[cost[rows].argsort(kind="stable")]
+    return pinches.only(rows), cost[rows]
+
+
+def _by_cost(pinches: Pinches, costs: Floats, room: Room) -> Iterator[Grasp]:
+    """Lack of room only adds to a cost, so it is measured for no more pinches than need be."""
+    ready: list[tuple[float, int, float]] = []
+    done = 0
+    while done < len(costs) or ready:
+        if done < len(costs) and (not ready or ready[0][0] > costs[done]):
+            rows = np.arange(done, min(4 * done + 2, done + 64, len(costs)))
+            openings, crowding = room.openings(pinches.only(rows))
+            totals = (costs[rows] + crowding).tolist()
+            for entry in zip(totals, rows.tolist(), openings.tolist(), strict=True):
+                if entry[0] < math.inf:
+                    heapq.heappush(ready, entry)
+            done += len(rows)
+        else:
+            cost, row, opening = heapq.heappop(ready)
+            at, width = complex(pinches.center[row]), float(pinches.width[row])
+            angle = math.remainder(cmath.phase(pinches.closing[row]), math.pi)
+            yield Grasp((at.real, at.imag), angle, width, opening, 1 / (1 + cost))

@@ -1,74 +1,88 @@
-"""How much room the fingers and the palm have."""
+"""How much room the fingers and the palm have, and so how wide the jaw should open."""
 
+import math
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from graspnet_ros.arrays import Floats
 from graspnet_ros.grasping.contacts import Pinches
-from graspnet_ros.grasping.shape import sample_edge
+from graspnet_ros.grasping.jaw import Jaw
+from graspnet_ros.grasping.shape import Points, Shape
+
+ROOM = 1.8
+"""Room beside a finger that is enough, in finger thicknesses."""
+UNSEEN_COST = 1.5
+"""Of a finger on the line along which a long neighbour may go on unseen."""
+OPENINGS = 6
+"""Openings tried, from the tightest to one with enough room."""
+_ITSELF, _NEIGHBOURS, _UNSEEN, _TALL = range(4)
 
 
-def distances(
-    pinches: Pinches, points: Floats, inner: Floats, outer: Floats, width: float, limit: float
-) -> Floats:
-    """From the nearest point to pairs of rectangles, one on each side of a pinch's centre.
-
-    They are `width` wide and reach from `inner` to `outer` (both K x S) along the closing
-    direction. The result is K x S, and `limit` where nothing is nearer than that.
-    """
-    along, across = map(np.abs, pinches.to_jaw(points))
-    near = (across < width / 2 + limit) & (along < outer.max(axis=1, keepdims=True) + limit)
-    rows = np.nonzero(near)[0]
-    result = np.full(outer.shape, limit)
-    if len(rows):
-        u, v = along[near][:, None], across[near][:, None]
-        beyond = np.maximum(np.maximum(inner[rows] - u, u - outer[rows]), 0)
-        squares = beyond**2 + np.maximum(v - width / 2, 0) ** 2
-        starts = np.flatnonzero(np.diff(rows, prepend=-1))
-        result[rows[starts]] = np.sqrt(np.minimum.reduceat(squares, starts))
-    return np.minimum(result, limit)
+def reach(jaw: Jaw) -> float:
+    """No point further than this from a grasp's centre bears on its room."""
+    half = max(jaw.opening / 2 + jaw.finger_thickness, jaw.palm_length / 2)
+    sides = half, max(jaw.finger_width, jaw.palm_width) / 2
+    return math.hypot(*sides) + max(ROOM * jaw.finger_thickness, 3 * jaw.clearance)
 
 
-def distances_to_outlines(
-    pinches: Pinches,
-    outlines: Sequence[Floats],
-    reach: Floats,
-    width: float,
-    limit: float,
-    pitch: float,
-) -> Floats:
-    """As `distances`, from filled polygons to a rectangle that has `reach` on both sides."""
-    radius = np.hypot(reach.max(), width / 2) + limit
-    low, high = pinches.center.min(axis=0) - radius, pinches.center.max(axis=0) + radius
-    edges = [np.empty((0, 2))]
-    covered = np.zeros(len(pinches), bool)
-    for outline in outlines:
-        least, most = outline.min(axis=0), outline.max(axis=0)
-        if (least > high).any() or (most < low).any():
-            continue
-        edge = np.vstack([outline[:1], sample_edge(outline, pitch)])
-        edges.append(edge[((edge > low) & (edge < high)).all(axis=1)])
-        polygon = (outline / pitch).astype(np.float32)
-        for row in np.flatnonzero(((pinches.center > least) & (pinches.center < most)).all(axis=1)):
-            covered[row] |= cv2.pointPolygonTest(polygon, pinches.center[row] / pitch, False) > 0
-    result = distances(pinches, np.vstack(edges), np.zeros_like(reach), reach, width, limit)
-    result[covered] = 0
-    return result
+class Room:
+    """Around one shape. The palm must keep clear of what is `tall`."""
 
+    def __init__(
+        self, shape: Shape, neighbours: Sequence[Shape], tall: Sequence[Shape], jaw: Jaw
+    ) -> None:
+        self._jaw, self._solids = jaw, [*neighbours, *tall]
+        self._least = math.hypot(jaw.clearance, shape.pitch / 2)  # edges pass between samples
+        self._enough = max(ROOM * jaw.finger_thickness, 2 * self._least)
+        ratio = self._enough / (1.02 * self._least)
+        self._margins = self._enough * ratio ** (np.arange(1 - OPENINGS, 1) / (OPENINGS - 1))
+        steps = np.arange(0, jaw.unseen, 2 * shape.pitch)
+        ends = np.array([end for other in neighbours for end in other.ends], complex)
+        parts: list[tuple[int, Points]] = [
+            (_ITSELF, shape.edge),
+            *((_NEIGHBOURS, other.edge) for other in neighbours),
+            (_UNSEEN, (ends.reshape(-1, 2) @ np.array([steps**0, steps])).ravel()),
+            *((_TALL, other.edge) for other in tall),
+        ]
+        self._points = np.concatenate([points for _, points in parts])
+        self._kinds = np.array([kind for kind, _ in parts]).repeat([len(p) for _, p in parts])
+        self._half_widths = np.array([jaw.finger_width] * _TALL + [jaw.palm_width]) / 2
+        self._bands = (self._half_widths + self._enough)[self._kinds]
 
-def prolongations(outlines: Sequence[Floats], length: float, pitch: float) -> Floats:
-    """Points on the lines that continue each long outline's axis by `length`, at both ends."""
-    steps = np.arange(0, length, 2 * pitch)[:, None]
-    lines = [np.empty((0, 2))]
-    for outline in outlines:
-        edge = sample_edge(outline, 2 * pitch)
-        if len(edge) < 3:
-            continue
-        variances, directions = np.linalg.eigh(np.cov(edge.T))
-        if variances[1] > 3 * variances[0]:
-            for ahead in (directions[:, 1], -directions[:, 1]):
-                reach = edge @ ahead
-                lines.append(edge[reach > reach.max() - 2 * pitch].mean(axis=0) + steps * ahead)
-    return np.vstack(lines)
+    def openings(self, pinches: Pinches) -> tuple[Floats, Floats]:
+        """Each pinch's best opening, and a cost for its lack of room: infinite if too little."""
+        inner = np.minimum(pinches.width[:, None] / 2 + self._margins, self._jaw.opening / 2)
+        lack = self._enough - self._distances(pinches, inner)
+        solid = lack[[_ITSELF, _NEIGHBOURS, _TALL]] / (self._enough - self._least)
+        solid[solid > 1] = np.inf
+        cost = 4 * (solid**3).sum(axis=0) + lack[_UNSEEN] * (UNSEEN_COST / self._enough)
+        best = np.arange(len(inner)), cost.argmin(axis=1)
+        return 2 * inner[best], cost[best]
+
+    def is_covered(self, point: complex) -> bool:
+        """Whether it lies within a neighbour, which the distances to edges do not show."""
+        return any(solid.contains(point) for solid in self._solids)
+
+    def _distances(self, pinches: Pinches, inner: Floats) -> Floats:
+        """4 x K x S: from each kind of point to the gripper, at K x S half-openings.
+
+        The object itself must clear the open fingers; what is tall, the palm; and the rest, the
+        fingers' whole stroke.
+        """
+        seen = (self._points - pinches.center[:, None]) * pinches.closing.conj()[:, None]
+        furthest = inner[:, -1:] + (self._jaw.finger_thickness + self._enough)
+        within = (abs(seen.real) < furthest) | (self._kinds == _TALL)
+        (flat,) = (within & (abs(seen.imag) < self._bands)).ravel().nonzero()
+        rows, near = np.divmod(flat, len(self._points))
+        seen, kinds, start = seen.take(flat), self._kinds[near], inner.T.take(rows, axis=1)
+        u, v = abs(seen.real), np.maximum(abs(seen.imag) - self._half_widths[kinds], 0)
+        end = np.where(
+            kinds == _TALL, self._jaw.palm_length / 2, start + self._jaw.finger_thickness
+        )
+        beyond = np.maximum(np.maximum(start * (kinds == _ITSELF) - u, u - end), 0)
+        keys = np.concatenate([[-1], kinds * len(inner) + rows])
+        (starts,) = (keys[1:] != keys[:-1]).nonzero()
+        squares = np.full((4 * len(inner), OPENINGS), self._enough**2)
+        squares[keys[starts + 1]] = np.minimum.reduceat(beyond**2 + v**2, starts, axis=1).T
+        return np.minimum(np.sqrt(squares), self._enough).reshape(4, -1, OPENINGS)

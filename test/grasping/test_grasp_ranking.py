@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from graspnet_ros.cell import load_cell
 from graspnet_ros.grasping import Grasp, Jaw, rank_grasps
+from graspnet_ros.grasping.ranking import best_grasps
 from graspnet_ros.grasping.settling import Swing, settling_turn
-from graspnet_ros.grasping.shape import sample_edge
+from graspnet_ros.grasping.shape import Shape, sample_edge
 from graspnet_ros.perception.detection import axes
 
 JAW = Jaw.of(load_cell()).scaled(1000)
@@ -83,18 +84,38 @@ def test_some_things_have_no_grasp(outline, neighbours):
 
 @pytest.mark.parametrize("degrees", [-10, 0, 10])
 def test_flat_pads_turn_a_bar_square(degrees):
-    grasp = Grasp((0, 0), np.radians(90 + degrees), 16, 30, 1)
-    turn = settling_turn(sample_edge(box(160, 14), 1), grasp, JAW)
+    closing = np.exp(1j * np.radians(90 + degrees))
+    turn = settling_turn(Shape(box(160, 14), 1).edge / closing, 30, JAW)
     assert np.degrees(turn) == pytest.approx(degrees, abs=1.01)
 
 
 def test_a_slanted_pinch_may_not_swing_the_far_end_into_a_neighbour():
     bar, neighbour = box(160, 14), box(20, 20, (70, 27))
     towards, away = (Grasp((0, 0), np.radians(90 + d), 16, 30, 1) for d in (10, -10))
-    swing = Swing(bar, [neighbour], JAW, 1)
+    swing = Swing(Shape(bar, 1), [Shape(neighbour, 1)], JAW)
     assert swing.is_clear(away) and not swing.is_clear(towards)
     grasps = rank_grasps(bar, [neighbour], JAW)
     assert any(abs(np.cos(grasp.angle)) > 0.1 for grasp in grasps)
     for grasp in grasps:
         turn = np.remainder(grasp.angle, np.pi) - np.pi / 2
         assert gap((bar - grasp.center) @ axes(turn) + grasp.center, neighbour) > 0
+
+
+def test_a_pinch_on_a_taper_may_not_squeeze_the_object_into_a_neighbour():
+    wedge = Shape(np.array([[-40, -20], [20, -3], [20, 3], [-40, 20.0]]), 1)
+    grasp = Grasp((0, 0), np.pi / 2, 22, 40, 1)
+    behind, ahead = (Shape(box(10, 30, (x, 0)), 1) for x in (-52, 32))
+    assert Swing(wedge, [ahead], JAW).is_clear(grasp)
+    assert not Swing(wedge, [behind], JAW).is_clear(grasp)
+    assert Swing(Shape(box(60, 22, (-10, 0)), 1), [behind], JAW).is_clear(grasp)
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 2**32))
+def test_all_objects_at_once_get_the_grasps_that_each_would_alone(seed):
+    rng = np.random.default_rng(seed)
+    places = 70 * np.indices((5, 2)).reshape(2, -1).T
+    outlines = [box(*rng.uniform(12, (65, 30)), at, rng.uniform(0, 3)) for at in places]
+    for number, grasp in enumerate(best_grasps(outlines, JAW)):
+        alone = rank_grasps(outlines[number], outlines[:number] + outlines[number + 1 :], JAW)
+        assert grasp == next(iter(alone), None)

@@ -109,6 +109,7 @@ def test_an_object_hemmed_in_is_blocked(lay, sim):
         pytest.param(2027, Job(471, False), id="a neighbour that shows only by its shadow"),
         pytest.param(2028, Job(59, False), id="a round handle that would swing from a slant"),
         pytest.param(2028, Job(15, True), id="an unseen shaft that would lie on the bin's rim"),
+        pytest.param(2029, Job(202, False), id="a collar from which the handle would be squeezed"),
     ],
 )
 def test_a_treacherous_scene_does_no_harm(cell, embedded, seed, job):
