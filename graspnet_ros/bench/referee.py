@@ -8,6 +8,7 @@ import numpy as np
 from graspnet_ros.arrays import Floats
 from graspnet_ros.cell import Cell
 from graspnet_ros.geometry import apply
+from graspnet_ros.motion.surroundings import BIN_WALL
 from graspnet_ros.sim.simulator import Simulator
 from graspnet_ros.sim.world import Scene
 from graspnet_ros.task.outcomes import Outcome, Result
@@ -15,6 +16,8 @@ from graspnet_ros.task.pick_place import PickPlace
 
 DISTURBED = 0.005
 """Another object that any part of has moved further than this counts as a collision."""
+RESTING = 0.002
+"""An object that is this near to a floor stands on it."""
 SETTLING = 0.5
 """Seconds for objects to come to rest: after they are laid out, and before each verdict."""
 
@@ -27,6 +30,8 @@ class Verdict:
     in_bin: bool
     wrong_object: bool
     collisions: tuple[str, ...]
+    expected: Outcome | None = Outcome.PLACED
+    """None if the object may as well be placed as be refused."""
 
     @property
     def placed(self) -> bool:
@@ -40,8 +45,9 @@ class Verdict:
     def flaws(self) -> str:
         """What fell short of a clean pick at the first try; empty if nothing did."""
         result = self.result
+        right = [self.expected] if self.expected else [Outcome.PLACED, Outcome.UNGRASPABLE]
         found = {
-            f"{result.outcome} ({result.reason})": result.outcome != Outcome.PLACED,
+            f"{result.outcome} ({result.reason})": result.outcome not in right,
             f"{result.attempts} attempts": result.attempts > 1,
             "FALSE SUCCESS": self.false_success,
             "WRONG OBJECT": self.wrong_object,
@@ -57,7 +63,7 @@ class Referee:
         self._cell, self._sim, self._task = cell, sim, task
         self._items = [placed.item for placed in scene.placements]
 
-    def judge(self, name: str) -> Verdict:
+    def judge(self, name: str, expected: Outcome | None = Outcome.PLACED) -> Verdict:
         """Ask for an object and see what really happens."""
         sim, before = self._sim, self._points()
         sim.touched()
@@ -76,6 +82,7 @@ class Referee:
             self._in_bin(after[name]),
             any(self._in_bin(after[n]) for n in on_table),
             tuple(sorted(moved | sim.touched() - {name})),
+            expected,
         )
 
     def _points(self) -> dict[str, Floats]:
@@ -83,7 +90,9 @@ class Referee:
         return {item.name: apply(pose, item.points) for item, pose in poses}
 
     def _in_bin(self, points: Floats) -> bool:
-        """Wholly within the walls, with its middle below the rim."""
+        """Wholly within the walls, with its middle below the rim or its foot on the floor."""
         place = next(iter(self._cell.places.values()))
         inside = (np.abs(points[:, :2] - place.center) <= np.divide(place.size, 2) + 0.001).all()
-        return bool(inside and points[:, 2].mean() < self._cell.table.height + place.rim)
+        heights = points[:, 2] - self._cell.table.height
+        floor = BIN_WALL * (place.rim > 0)
+        return bool(inside and (heights.mean() < place.rim or heights.min() < floor + RESTING))

@@ -14,6 +14,7 @@ from graspnet_ros.geometry import apply, transform
 from graspnet_ros.sim.appearance import random_lighting, random_surface
 from graspnet_ros.sim.catalogue import CATALOGUE
 from graspnet_ros.sim.items import Item
+from graspnet_ros.sim.plan_view import outer_edge
 from graspnet_ros.sim.strangers import stranger
 from graspnet_ros.sim.world import FRICTION, Placement, Scene
 
@@ -40,6 +41,8 @@ DIFFICULTIES = {
 
 def footprint(item: Item, pose: Floats) -> Floats:
     """Points, at most 1 mm apart, on the edges of the item's parts as seen from above."""
+    if item.parts[0].mesh is not None:  # it has many parts, and is only ever turned about z
+        return outer_edge(item) @ pose[:2, :2].T + pose[:2, 3]
     edges = []
     for part in item.parts:
         if part.density:
@@ -56,6 +59,7 @@ def _scatter(
 ) -> list[Floats] | None:
     """Poses inside the work area. The second item lies `gap` from the first, within 1 mm."""
     low, high = np.transpose([cell.work_area.x, cell.work_area.y])
+    spots = [place for place in cell.places.values() if place.spot]
     poses: list[Floats] = []
     taken = np.empty((0, 2))
     for item in items:
@@ -63,7 +67,12 @@ def _scatter(
         for _ in range(40):
             pose = transform(rpy=rng.uniform(-np.pi, np.pi, 3) * (item.rolls, 0, 1))
             edge = footprint(item, pose)
+            if (np.ptp(edge, axis=0) > high - low).any():
+                continue
             shifts = rng.uniform(low - edge.min(0), high - edge.max(0), (50, 2))
+            for spot in spots:  # they stay free
+                off = np.abs(edge + shifts[:, None] - spot.center) - np.divide(spot.size, 2)
+                shifts = shifts[off.max(axis=2).min(axis=1) >= gap]
             for shift in shifts:
                 nearest = tree.query(edge + shift, distance_upper_bound=gap + 0.001)[0].min()
                 if nearest >= gap and (np.isfinite(nearest) or not beside):
@@ -92,19 +101,20 @@ def _overlaps(solid: cv2.typing.MatLike, items: Sequence[Item], poses: Sequence[
 
 
 def random_scene(
-    cell: Cell, difficulty: Difficulty, rng: np.random.Generator, items: Sequence[Item] = CATALOGUE
+    cell: Cell,
+    difficulty: Difficulty,
+    rng: np.random.Generator,
+    items: Sequence[Item] = CATALOGUE,
+    first: int | None = None,
 ) -> Scene:
     """`items` and the difficulty's strangers, at any position and heading.
 
-    The first placement is a random one of `items`, and has a neighbour at just the least gap.
+    The first placement is `items[first]`, or any, and has a neighbour at just the least gap.
     """
     pool = [*items, *(stranger(rng, number) for number in range(difficulty.strangers))]
-    first = [pool.pop(rng.integers(len(items)))] if items else []
-    order = first + [pool[index] for index in rng.permutation(len(pool))]
-    area = cell.work_area
-    longest = max((np.linalg.norm(np.ptp(item.points, axis=0)) for item in order), default=0)
-    tries = range(20 if longest < min(np.ptp(area.x), np.ptp(area.y)) else 0)
-    layouts = (_scatter(cell, order, difficulty.gap, rng) for _ in tries)
+    order = [pool.pop(rng.integers(len(items)) if first is None else first)] if items else []
+    order += [pool[index] for index in rng.permutation(len(pool))]
+    layouts = (_scatter(cell, order, difficulty.gap, rng) for _ in range(20))
     poses = next((layout for layout in layouts if layout is not None), None)
     if poses is None:
         raise GraspnetError(f"the work area is too small for {len(order)} simulated objects")
