@@ -29,6 +29,7 @@ class ArmModel:
         self.base: str = model.frames[1].name
         self.lower: Floats = model.lowerPositionLimit[:6]
         self.upper: Floats = model.upperPositionLimit[:6]
+        self._last_turn = np.maximum(self.upper - 2 * np.pi, self.lower)
         self.velocity: Floats = model.velocityLimit[:6] * cell.arm.speed
         self.acceleration: Floats = np.full(6, cell.arm.acceleration * cell.arm.speed**2)
         self.home = self.admit(np.array(cell.arm.home), "arm.home: ")
@@ -80,11 +81,9 @@ class ArmModel:
 
         Each angle is the legal equivalent that is nearest to `near`'s.
         """
-        q = near + (self._solver(base_T_tool, near) - near + np.pi) % (2 * np.pi) - np.pi
-        q += 2 * np.pi * ((q < self.lower).astype(int) - (q > self.upper))
-        q = q[((q >= self.lower) & (q <= self.upper)).all(axis=1)]
-        # EAIK also offers least-squares answers, out of reach and at singularities.
-        q = q[np.abs(self.base_T_tool(q) - base_T_tool).max(axis=(1, 2), initial=0) < 1e-5]
+        least = np.minimum(np.maximum(near - np.pi, self.lower), self._last_turn)
+        q = least + (self._solver(base_T_tool, near) - least) % (2 * np.pi)
+        q = q[(q <= self.upper).all(axis=1)]
         return q[np.square(q - near).sum(axis=1).argsort()]
 
     def _solves(self, q: Floats) -> bool:

@@ -3,6 +3,8 @@
 It trusts neither planner nor timing: it looks only at the curve that a controller would follow.
 """
 
+import math
+
 import numpy as np
 
 from graspnet_ros.arrays import Floats
@@ -33,23 +35,25 @@ class Checker:
         `lifting` stands in for `around` until the tool leaves the vertical line on which it starts.
         """
         arm, times = self._arm, trajectory.times
-        if not all(
-            np.isfinite(a).all() for a in (times, trajectory.positions, trajectory.velocities)
-        ):
+        positions, velocities = trajectory.positions, trajectory.velocities
+        if not math.isfinite(times.sum() + positions.sum() + velocities.sum()):
             raise PlanningError("the trajectory holds a value that is not a number")
-        if len(times) < 2 or times[0] != 0 or (np.diff(np.round(times * 1e9)) <= 0).any():
+        nanoseconds = np.rint(times * 1e9)
+        if len(times) < 2 or times[0] != 0 or (nanoseconds[1:] <= nanoseconds[:-1]).any():
             raise PlanningError("the trajectory's times do not rise strictly from zero")
-        if np.abs(trajectory.velocities[[0, -1]]).max() > 1e-9:
+        if np.abs(velocities[:: len(times) - 1]).max() > 1e-9:
             raise PlanningError("the trajectory does not begin and end at rest")
-        self._within(trajectory.positions[:1] - start, ARRIVED, "the distance from its start")
+        self._within(positions[:1] - start, ARRIVED, "the distance from its start")
 
         spline = trajectory.spline
         cubic, quadratic, _, _ = spline.c
-        ends = 2 * quadratic, 2 * quadratic + 6 * cubic * np.diff(times)[:, None]
-        self._within(np.vstack(ends), arm.acceleration, "its acceleration")
-        moments = np.union1d(np.arange(0, times[-1], _SAMPLE_PERIOD), times)
+        ends = quadratic, quadratic + 3 * cubic * (times[1:] - times[:-1])[:, None]
+        self._within(2 * np.concatenate(ends), arm.acceleration, "its acceleration")
+        moments = np.concatenate((np.arange(0, times[-1], _SAMPLE_PERIOD), times))
+        moments.sort()
         self._within(spline(moments, 1), arm.velocity, "its speed")
         path = spline(moments)
+        path[-1] = positions[-1]
         self._within(path - (arm.upper + arm.lower) / 2, (arm.upper - arm.lower) / 2, "its travel")
         stages = [(path, around)]
         if lifting is not None:
@@ -62,5 +66,6 @@ class Checker:
                 raise CollisionError(problem)
 
     def _within(self, values: Floats, limits: Floats | float, what: str) -> None:
-        for joint in np.flatnonzero(np.abs(values).max(axis=0) > limits + 1e-9):
-            raise PlanningError(f"{self._arm.names[joint]} would exceed the limit on {what}")
+        if (beyond := np.abs(values) > limits + 1e-9).any():
+            name = self._arm.names[beyond.any(axis=0).argmax()]
+            raise PlanningError(f"{name} would exceed the limit on {what}")

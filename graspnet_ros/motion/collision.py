@@ -1,9 +1,10 @@
 """Where the robot's solids are along a path, and whether they hit anything."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import coal
 import numpy as np
@@ -13,11 +14,13 @@ from graspnet_ros.arrays import Floats
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.solids import CUBE, WRIST, Solid, Solids
 from graspnet_ros.motion.surroundings import Box, Surroundings
+from graspnet_ros.motion.sweep import Sweep, straightened
 
 MARGIN = 0.001
-"""Nearer than this counts as touching. No point of the robot moves further than twice this between
-two samples of a path, so nothing slips through between them."""
-_STRETCH = 25  # samples that share one test of bounding boxes
+"""Nearer than this counts as touching. Where solids are not known to be further apart, they move no
+further than this between two looks, so at least half of it is kept all the way."""
+_CLEARED: WeakKeyDictionary[Surroundings, set[tuple[ArmModel, bytes]]] = WeakKeyDictionary()
+"""The lines found clear: a planner asks about one, and then the trajectory check does."""
 
 
 class _Robot(NamedTuple):
@@ -27,13 +30,18 @@ class _Robot(NamedTuple):
     joints: np.ndarray
     boxes: Floats
     levers: Floats
+    longest: Floats
+    margins: Floats
+    """From obstacles. What never moves has none."""
     pairs: np.ndarray
     pair_levers: Floats
+    differences: Floats
+    """(pairs, solids): subtracts each pair's first from its second."""
 
 
 class CollisionModel:
-    """Every sample of a path is cleared, but few are visited: solids that are some way apart stay
-    clear until the joints between them have turned enough to use up that distance."""
+    """Bounding boxes sift a whole path, and Coal measures what remains. Solids that are some way
+    apart stay clear until the joints between them have turned enough to use up that distance."""
 
     def __init__(self, arm: ArmModel) -> None:
         self._arm, self._solids, self._data = arm, Solids(arm), arm.model.createData()
@@ -47,11 +55,11 @@ class CollisionModel:
         self.hand = {name for name, joint in carrier.items() if joint >= WRIST - 1}
         """The links that may touch a held object."""
         trials = np.random.default_rng(0).uniform(arm.lower, arm.upper, (12, 6))
+        trials = np.pad([arm.home, *trials], ((0, 0), (0, 2)))
         self.nested = {
             (a.name, b.name)
             for a, b in combinations(sorted(solids, key=lambda solid: solid.joint), 2)
-            if b.joint - a.joint == 2
-            and all(self._distance(a, b, q) < MARGIN for q in (arm.home, *trials))
+            if b.joint - a.joint == 2 and all(self._distance(a, b, q) < MARGIN for q in trials)
         }
         """Links two joints apart whose shapes overlap however they turn, as in a compact wrist."""
         neighbours = [
@@ -68,33 +76,36 @@ class CollisionModel:
 
     def hit(self, path: Floats, around: Surroundings) -> str | None:
         """What collides on the straight segments between configurations (N, 6), if anything."""
-        robot, obstacles = self._robot(around.opening, around.payload), around.obstacles
-        samples = _sample(path, robot.levers.max(axis=0))
-        turned = np.zeros_like(samples)
-        np.abs(samples[:, 1:] - samples[:, :-1]).cumsum(axis=1, out=turned[:, 1:])
+        path = straightened(path)
+        if len(path) > 2:
+            return self._hit(path, around)
+        cleared, line = _CLEARED.setdefault(around, set()), (self._arm, path.tobytes())
+        problem = None if line in cleared else self._hit(path, around)
+        if problem is None:
+            cleared.add(line)
+        return problem
 
-        # A box around each solid in the middle of each stretch, as (3, solids, stretches).
-        middle = slice(_STRETCH // 2, None, _STRETCH)
-        before, after = turned[:, ::_STRETCH], turned[:, _STRETCH - 1 :: _STRETCH]
-        swing = np.maximum(turned[:, middle] - before, after - turned[:, middle])
-        moved = self._arm.displacements(samples[:, middle].T)[:, robot.joints]
-        center, half = _extents(moved @ robot.boxes)
+    def _hit(self, path: Floats, around: Surroundings) -> str | None:
+        robot, obstacles = self._robot(around.opening, around.payload), around.obstacles
+        sweep = Sweep(path, robot.longest)
+        moved = self._arm.displacements(sweep.middles)[:, robot.joints]
+        center, half = _extents(moved @ robot.boxes)  # (3, solids, stretches)
 
         if obstacles:
             its_center, its_half = _obstacle_extents(obstacles)
             gaps = (np.abs(center - its_center) - half - its_half).max(axis=1)
-            near = (gaps < robot.levers @ swing + MARGIN) & (robot.joints > 0)[:, None]
-            for index, mine in np.argwhere(near.any(axis=2)).tolist():
-                box, solid, run = obstacles[index], robot.solids[mine], robot.levers[mine] @ turned
-                if self._meet(Solid.of(box, 0, box.pose), solid, samples, run, near[index, mine]):
+            near = gaps < robot.levers @ sweep.swing + robot.margins
+            for index, mine in zip(*near.any(axis=2).nonzero(), strict=True):
+                box, solid = _fixed(obstacles[index]), robot.solids[mine]
+                if self._meet(box, solid, sweep, robot.levers[mine], near[index, mine]):
                     return f"{solid.name} would hit {box.name}"
 
-        first, second = robot.pairs.T
-        gaps = np.abs(center[:, first] - center[:, second]) - half[:, first] - half[:, second]
-        near = gaps.max(axis=0) < robot.pair_levers @ swing + MARGIN
-        for pair in np.flatnonzero(near.any(axis=1)).tolist():
+        first, second = robot.pairs
+        gaps = np.abs(robot.differences @ center) - np.abs(robot.differences) @ half
+        near = gaps.max(axis=0) < robot.pair_levers @ sweep.swing + MARGIN
+        for pair in near.any(axis=1).nonzero()[0]:
             a, b = robot.solids[first[pair]], robot.solids[second[pair]]
-            if self._meet(a, b, samples, robot.pair_levers[pair] @ turned, near[pair]):
+            if self._meet(a, b, sweep, robot.pair_levers[pair], near[pair]):
                 return f"{b.name} would hit {a.name}"
         return None
 
@@ -107,33 +118,40 @@ class CollisionModel:
         )
         levers = self._solids.levers(boxes, joints)
         between = levers[pairs[:, 1]] * (np.arange(6) >= joints[pairs[:, :1]])
-        return _Robot(solids, joints, boxes, levers, pairs, between)
+        margins, each = np.where(joints > 0, MARGIN, -np.inf)[:, None], np.eye(len(solids))
+        differences = each[pairs[:, 1]] - each[pairs[:, 0]]
+        longest = levers.max(axis=0)
+        return _Robot(
+            solids, joints, boxes, levers, longest, margins, pairs.T, between, differences
+        )
 
-    def _meet(self, a: Solid, b: Solid, samples: Floats, run: Floats, near: np.ndarray) -> bool:
-        """Whether they touch in a stretch that is `near`. `run` bounds b's travel, seen from a."""
-        stretches, sample = near.nonzero()[0].tolist(), 0
-        while (index := bisect_left(stretches, sample // _STRETCH)) < len(stretches):
-            sample = max(sample, stretches[index] * _STRETCH)
-            if not (room := self._distance(a, b, samples[:, sample]) - MARGIN) >= 0:
-                return True
-            sample = int(run.searchsorted(run[sample] + room, "right"))
+    def _meet(self, a: Solid, b: Solid, sweep: Sweep, levers: Floats, near: np.ndarray) -> bool:
+        """Whether they touch in a stretch that is `near`. `levers` are b's, as seen from a."""
+        run, bounds = (sweep.turned @ levers).tolist(), (sweep.bounds @ levers).tolist()
+        at = clear_to = -1.0
+        for stretch in near.nonzero()[0].tolist():
+            begin, end = bounds[stretch : stretch + 2]
+            while clear_to < end:
+                at = min(max(begin, clear_to, at + MARGIN), end)
+                corner = min(bisect_right(run, at), len(run) - 1) - 1
+                share = (at - run[corner]) / (run[corner + 1] - run[corner] or 1.0)
+                distance = self._distance(a, b, sweep.corners[corner] + share * sweep.steps[corner])
+                if not distance >= MARGIN:
+                    return True
+                clear_to = at + distance - MARGIN
         return False
 
     def _distance(self, a: Solid, b: Solid, q: Floats) -> float:
-        pin.forwardKinematics(self._arm.model, self._data, np.concatenate((q, (0.0, 0.0))))
-        placed = self._data.oMi
-        at_a, at_b = placed[a.joint] * a.joint_T_shape, placed[b.joint] * b.joint_T_shape
+        pin.forwardKinematics(self._arm.model, self._data, q)
+        at_a = self._data.oMi[a.joint] * a.joint_T_shape if a.joint else a.joint_T_shape
+        at_b = self._data.oMi[b.joint] * b.joint_T_shape
         self._result.clear()
         return float(coal.distance(a.shape, at_a, b.shape, at_b, self._request, self._result))
 
 
-def _sample(path: Floats, levers: Floats) -> Floats:
-    """Configurations (6, whole stretches) along the path."""
-    run = np.zeros(len(path))
-    (np.abs(path[1:] - path[:-1]) @ levers).cumsum(out=run[1:])
-    count = _STRETCH * (1 + int((1 + run[-1] / (2 * MARGIN)) / _STRETCH))
-    steps = np.arange(count) * (run[-1] / (count - 1))
-    return np.array([np.interp(steps, run, joint) for joint in path.T])
+@lru_cache(64)
+def _fixed(box: Box) -> Solid:
+    return Solid.of(box, 0, box.pose)
 
 
 def _extents(boxes: Floats) -> tuple[Floats, Floats]:

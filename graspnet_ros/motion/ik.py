@@ -1,6 +1,6 @@
 """Inverse kinematics: analytic where the arm's geometry has a closed form, else numerical.
 
-A solver offers candidates. `ArmModel.solve` keeps those that are legal and do take the pose.
+A solver gives configurations that take a pose. `ArmModel.solve` keeps those within the limits.
 """
 
 import numpy as np
@@ -25,7 +25,11 @@ class Analytic:
         self.exists: bool = self._robot.hasKnownDecomposition()
 
     def __call__(self, base_T_tool: Floats, near: Floats) -> Floats:
-        return np.asarray(self._robot.IK(base_T_tool @ self._unturn).Q).reshape(-1, 6)
+        target = base_T_tool @ self._unturn
+        answers = np.asarray(self._robot.IK(target).Q).reshape(-1, 6)
+        # It also offers least-squares answers, out of reach and at singularities.
+        reached = np.array([self._robot.fwdKin(q) for q in answers]).reshape(-1, 4, 4)
+        return np.asarray(answers[np.abs(reached - target).max(axis=(1, 2), initial=0) < 1e-5])
 
 
 class Numerical:

@@ -22,15 +22,16 @@ THINNING = 2e-4
 class MoveItPlanner(SearchingPlanner):
     """A `Planner`. If MoveIt's process dies, that call is a fault, and the next starts another."""
 
-    def __init__(self, arm: ArmModel) -> None:
+    def __init__(self, arm: ArmModel, settings: dict[str, Any] | None = None) -> None:
+        """`settings` replace parameters of config/moveit*."""
         super().__init__(arm)
-        self._parameters = moveit_parameters(arm, self._collisions.may_touch)
+        self._parameters = moveit_parameters(arm, self._collisions.may_touch) | (settings or {})
         self.process = MoveItProcess(self._parameters)
 
     def straight(self, start: Floats, base_T_tool: Floats, around: Surroundings) -> Floats:
         path = start[None]
         if not np.allclose(self._arm.base_T_tool(start), base_T_tool, atol=1e-5):
-            answer = self._ask("straight", start, _pose(base_T_tool), around, MARGIN / 2)
+            answer = self._ask("straight", start, pose_numbers(base_T_tool), around, MARGIN / 2)
             if answer.get("collides"):
                 raise CollisionError("something is in the way of a straight move")
             if "path" not in answer:
@@ -53,12 +54,19 @@ class MoveItPlanner(SearchingPlanner):
         return dict(zip(self._arm.names, q.tolist(), strict=True)) | fingers
 
     def _ask(
-        self, kind: str, start: Floats, goal: object, around: Surroundings, padding: float
+        self,
+        kind: str,
+        start: Floats,
+        goal: object,
+        around: Surroundings,
+        padding: float,
+        timed: bool = False,
     ) -> dict[str, Any]:
         if self.process.closed:
             self.process = MoveItProcess(self._parameters)
         question = {
             "kind": kind,
+            "timed": timed,
             "start": self._joints(start, around),
             "goal": goal,
             "obstacles": [_box(box, padding) for box in around.obstacles],
@@ -70,12 +78,16 @@ class MoveItPlanner(SearchingPlanner):
         return self.process.ask(question)
 
 
-def _pose(pose: Floats) -> list[float]:
+def pose_numbers(pose: Floats) -> list[float]:
     return [*pose[:3, 3].tolist(), *quaternion(pose).tolist()]
 
 
 def _box(box: Box, padding: float) -> dict[str, object]:
-    return {"name": box.name, "size": (box.size + 2 * padding).tolist(), "pose": _pose(box.pose)}
+    return {
+        "name": box.name,
+        "size": (box.size + 2 * padding).tolist(),
+        "pose": pose_numbers(box.pose),
+    }
 
 
 def _thinned(path: Floats) -> Floats:

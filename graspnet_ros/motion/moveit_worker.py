@@ -4,7 +4,9 @@ import json
 import os
 import socket
 import sys
+import time
 import traceback
+from itertools import accumulate
 from typing import Any, TextIO
 
 try:
@@ -60,7 +62,7 @@ def _scene(moveit: MoveItPy, question: Message) -> PlanningScene:
 def _answer(moveit: MoveItPy, question: Message) -> Message:
     scene, arm = _scene(moveit, question), moveit.get_planning_component(GROUP)
     arm.set_start_state(robot_state=scene.current_state)  # a fresh state would drop the payload
-    if question["kind"] == "straight":
+    if isinstance(question["goal"], list):
         target = PoseStamped(pose=_pose(question["goal"]))
         target.header.frame_id = scene.planning_frame
         arm.set_goal_state(pose_stamped_msg=target, pose_link=question["tool"])
@@ -73,11 +75,20 @@ def _answer(moveit: MoveItPy, question: Message) -> Message:
             return {"collides": True}
         arm.set_goal_state(robot_state=goal)
     parameters = PlanRequestParameters(moveit, question["kind"])
+    began = time.process_time()
     response = arm.plan(single_plan_parameters=parameters, planning_scene=scene)
+    answer: Message = {"seconds": time.process_time() - began}
     if not response:
-        return {"collides": response.error_code.val == MoveItErrorCodes.INVALID_MOTION_PLAN}
-    states = (response.trajectory[index] for index in range(len(response.trajectory)))
-    return {"path": [state.get_joint_group_positions(GROUP).tolist() for state in states]}
+        return answer | {
+            "collides": response.error_code.val == MoveItErrorCodes.INVALID_MOTION_PLAN
+        }
+    route = response.trajectory
+    states = [route[index] for index in range(len(route))]
+    answer["path"] = [state.get_joint_group_positions(GROUP).tolist() for state in states]
+    if question["timed"]:
+        answer["times"] = list(accumulate(route.get_waypoint_durations()))
+        answer["velocities"] = [s.get_joint_group_velocities(GROUP).tolist() for s in states]
+    return answer
 
 
 def serve(parameters: str, channel: TextIO) -> None:

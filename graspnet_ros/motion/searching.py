@@ -8,7 +8,7 @@ from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.collision import CollisionModel
 from graspnet_ros.motion.surroundings import Surroundings
 
-PADDINGS = (0.02, 0.008, 0.003)
+PADDINGS = (0.02, 0.008, 0.003, 0.0012)
 """A search keeps this far from obstacles, so that corners can be rounded; the widest is tried
 first."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from xml.etree.ElementTree import fromstring
 
 import coal
 import numpy as np
@@ -59,6 +60,10 @@ class Solids:
             bounds[:3, 3] = (high + low) / 2
             name = model.frames[each.parentFrame].name
             self._closed.append(Solid(name, joint, shape, pose, bounds))
+        names = [solid.name for solid in self._closed]
+        for link in fromstring(arm.urdf).findall("link"):  # the parser skips what it cannot read
+            if names.count(name := link.attrib["name"]) < len(link.findall("collision")):
+                raise GraspnetError(f"arm.urdf: link {name} has a shape that cannot be read")
         if all(solid.joint == 0 or solid.name in (PALM, *FINGERS) for solid in self._closed):
             raise GraspnetError("arm.urdf gives the arm no shapes, so nothing could keep it clear")
 

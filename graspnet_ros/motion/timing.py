@@ -15,6 +15,7 @@ from roboplan import core, toppra
 from graspnet_ros.arrays import Floats
 from graspnet_ros.errors import PlanningError
 from graspnet_ros.motion.arm import ArmModel
+from graspnet_ros.motion.sweep import straightened
 from graspnet_ros.motion.trajectory import Trajectory
 
 GROUP = "arm"
@@ -64,10 +65,10 @@ class Timer:
 
         Corners are cut by up to `rounding` radians. `pace` scales the joints' top speeds.
         """
-        path = path[np.r_[True, np.abs(np.diff(path, axis=0)).max(axis=1) > STILL]]
+        path = path[np.append(True, np.abs(path[1:] - path[:-1]).max(axis=1) > STILL)]
         if len(path) < 2:
             return None
-        if len(path) == 2:
+        if len(path := straightened(path)) == 2:
             return self._line(path[0], path[1], pace)
         route = core.JointPath()
         route.joint_names, route.positions = self._arm.names, list(path)
@@ -108,7 +109,7 @@ class Timer:
         times = np.interp(np.arange(switches[3] + 1), switches, (0, ramp, ramp + cruise, duration))
         speeds = np.minimum(np.minimum(times, duration - times) / ramp, 1) * top
         shares = np.zeros(len(times))
-        np.cumsum((speeds[1:] + speeds[:-1]) / 2 * np.diff(times), out=shares[1:])
+        ((speeds[1:] + speeds[:-1]) * (times[1:] - times[:-1]) / 2).cumsum(out=shares[1:])
         positions = start + shares[:, None] * (end - start)
         positions[-1] = end
         return Trajectory(times, positions, speeds[:, None] * (end - start))

@@ -28,8 +28,8 @@ class Trajectory:
         """What the controller follows between waypoints: `spline(time, derivative)`."""
         # This is CubicHermiteSpline, whose checks of its input take as long as a whole plan's.
         times, first, last = np.array(self.times, float), self.velocities[:-1], self.velocities[1:]
-        spans = np.diff(times)[:, None]
-        slope = np.diff(self.positions, axis=0) / spans
+        spans = (times[1:] - times[:-1])[:, None]
+        slope = (self.positions[1:] - self.positions[:-1]) / spans
         bend = (first + last - 2 * slope) / spans
         terms = bend / spans, (slope - first) / spans - bend, first, self.positions[:-1]
         return PPoly.construct_fast(np.array(terms), times)
