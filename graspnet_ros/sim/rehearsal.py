@@ -37,11 +37,11 @@ NOISE = 2.0
 """The sensor's, in grey levels."""
 
 
-def unknown_camera(cell: Cell, rng: np.random.Generator) -> MountedLens:
-    """Tilted by `TILT`, with barrel distortion, on any side of the work area but the arm's."""
+def unknown_camera(cell: Cell, rng: np.random.Generator, tilt: float = TILT) -> MountedLens:
+    """Tilted, with barrel distortion, on any side of the work area but the arm's."""
     middle = np.r_[np.mean(cell.work_area.corners, axis=0), cell.table.height]
     side = np.arctan2(middle[1], middle[0]) + rng.uniform(-1, 1) * np.pi / 2
-    lean = Rotation.from_rotvec(TILT * np.array([-np.sin(side), np.cos(side), 0]))
+    lean = Rotation.from_rotvec(tilt * np.array([-np.sin(side), np.cos(side), 0]))
     turn = lean * Rotation.from_euler(
         "xyz", (np.pi, 0, cell.camera.rpy[2] + rng.uniform(-0.1, 0.1))
     )
