@@ -10,8 +10,10 @@ import numpy as np
 from graspnet_ros.arrays import Floats
 from graspnet_ros.cell import Cell
 from graspnet_ros.geometry import transform, turn
+from graspnet_ros.grasping.jaw import CLEARANCE
 from graspnet_ros.motion.surroundings import Box
 from graspnet_ros.perception.camera import CameraModel
+from graspnet_ros.task.parallax import box_footprint, narrowest
 from graspnet_ros.task.sight import Sighting
 
 _EDGE_STEP = 0.0005  # m
@@ -29,6 +31,9 @@ class Body:
     likely_height: float
     """Its own if known; else its width, for few things lie taller than they are wide."""
     height_known: bool = False
+    footprint: Floats | None = None
+    """If it may be only the view of its upright sides that makes the outline too wide for the jaw:
+    what it stands on. This is a guess, so the fingers should feel their way down beside it."""
 
     @classmethod
     def of(cls, sighting: Sighting, cell: Cell, camera: CameraModel) -> "Body":
@@ -36,7 +41,10 @@ class Body:
         name = sighting.label or f"unknown object #{sighting.number}"
         if sighting.height is not None:  # an outline is where the object is widest: half way up
             height = sighting.height
-            return cls(name, camera.locate(pixels, height / 2), height, height, height_known=True)
+            outline = camera.locate(pixels, height / 2)
+            wide = narrowest(outline)[0] > cell.gripper.opening - 3 * CLEARANCE
+            footprint = box_footprint(pixels, height, camera) if wide else None
+            return cls(name, outline, height, height, True, footprint)
         likely = min(sighting.detection.width * camera.scale, tallest)
         # Each corner may be anywhere on its ray: take the end that lies further out.
         low, high = camera.locate(pixels), camera.locate(pixels, likely / 2)
