@@ -80,9 +80,11 @@ def scanned(name: str, meshes: Sequence[trimesh.Trimesh], mass: float | None) ->
         raise GraspnetError(f"{name} is {surface.extents.max():.3g} long: meshes must be in metres")
     middle = surface.bounds.mean(axis=0)
     surface.apply_translation(-middle)  # a hole in a scan then costs little of its volume
-    if surface.volume < 0:
+    with np.errstate(invalid="ignore"):  # the centre of no mass
+        volume = surface.volume
+    if volume < 0:
         surface.invert()
-    if surface.volume < 1e-9 or np.linalg.eigvalsh(surface.moment_inertia)[0] <= 0:
+    if abs(volume) < 1e-9 or np.linalg.eigvalsh(surface.moment_inertia)[0] <= 0:
         raise GraspnetError(f"the mesh of {name} encloses no volume: close its holes")
     surface.density = DENSITY if mass is None else mass / surface.volume
     hulls = (meshed(Mesh(c), transform(-surface.center_mass)) for c in convex_pieces(surface))

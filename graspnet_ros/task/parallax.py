@@ -2,16 +2,19 @@
 
 import cv2
 import numpy as np
+from scipy.spatial import ConvexHull, HalfspaceIntersection
 
 from graspnet_ros.arrays import Floats
 from graspnet_ros.geometry import turn
+from graspnet_ros.grasping.shape import signed_area
 from graspnet_ros.perception.camera import CameraModel
 
 BOXY = 0.84
 """The share of its rectangle that a box's footprint fills at least. A circle fills 0.79."""
+CONVEX = 0.93
+"""The share of its convex hull that a box's outline fills at least."""
 ROUND = 0.003
 """Metres within which an outline is as wide as that of a lying cylinder of the same height."""
-_MM = 1000  # OpenCV's tolerances suit pixels
 
 
 def narrowest(outline: Floats) -> tuple[float, Floats]:
@@ -25,14 +28,15 @@ def box_footprint(pixels: Floats, height: float, camera: CameraModel) -> Floats 
 
     The outline holds both its foot and its top, so it stands where those two readings overlap.
     """
-    foot, middle, top = ((camera.locate(pixels, z * height) * _MM) for z in (0, 0.5, 1))
-    hulls = [cv2.convexHull(reading.astype(np.float32)) for reading in (foot, top)]
-    area, overlap = cv2.intersectConvexConvex(hulls[0], hulls[1])
-    convex = cv2.contourArea(foot.astype(np.float32)) > 0.93 * cv2.contourArea(hulls[0])
-    if not convex or area <= 0 or area < BOXY * np.prod(cv2.minAreaRect(overlap)[1]):
+    foot, middle, top = (camera.locate(pixels, share * height) for share in (0, 0.5, 1))
+    hull, center = ConvexHull(foot), np.array(cv2.minAreaRect(middle.astype(np.float32))[0])
+    sides = np.vstack([hull.equations, ConvexHull(top).equations])
+    if abs(signed_area(foot)) < CONVEX * hull.volume or (sides @ [*center, 1]).max() > -0.001:
+        return None
+    corners = HalfspaceIntersection(sides, center).intersections
+    overlap = ConvexHull(corners)
+    if overlap.volume < BOXY * np.prod(cv2.minAreaRect(corners.astype(np.float32))[1]):
         return None
     width, across = narrowest(middle)
     lean = (foot - top).mean(axis=0) @ across
-    if abs(width - np.hypot(height * _MM, lean)) < ROUND * _MM:
-        return None
-    return np.asarray(overlap[:, 0], float) / _MM
+    return None if abs(width - np.hypot(height, lean)) < ROUND else corners[overlap.vertices]
