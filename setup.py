@@ -6,7 +6,7 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 SHARE = "share/graspnet_ros"
-FOLDERS = ("config", "launch", "models", "urdf")
+FOLDERS = ("config", "launch", "models", "models/teaching", "urdf")
 NODES = ("camera", "detector", "recognizer", "pick_place", "mujoco", "gui")
 BASELINES = ["optuna>=4", "scikit-learn>=1.4"]
 
@@ -37,6 +37,7 @@ setup(
         "deap>=1.4",
         "distributed>=2024.8",
         "eaik>=1.2",
+        "filelock>=3.12",
         "matplotlib>=3.8",
         "mujoco>=4.2",
         "numpy>=1.26",
@@ -44,16 +45,20 @@ setup(
         "pillow>=10.1",
         "pillow-heif>=1.8",
         "platformdirs>=4",
+        "psutil>=5.9",
+        "pycollada>=0.8",
         "pydantic>=2.7",
         "pyyaml>=6",
         "roboplan>=0.7,<0.8",
         "rosbags-image>=0.10",
+        "ruamel.yaml>=0.18",
         "safetensors>=0.4",
         "scipy>=1.11",
         "threadpoolctl>=3.1",
         "torch>=2.4",
         "tornado>=6.4",
         "tqdm>=4.66",
+        "trimesh>=4.6",
     ],
     extras_require={
         "bench": BASELINES,

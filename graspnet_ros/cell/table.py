@@ -50,6 +50,3 @@ class Place(Section):
     def _inside(self) -> Rectangle:
         (x, y), (length, width) = self.center, self.size
         return Rectangle(x=(x - length / 2, x + length / 2), y=(y - width / 2, y + width / 2))
-
-
-Bin = Place

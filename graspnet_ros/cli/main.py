@@ -25,6 +25,8 @@ COMMANDS = {
     "make-model": "render scenes and train the shipped recognizer on them",
     "make-grasp-model": "render objects and train the shipped grasp-type model on them",
     "bench pick": "score simulated picks against ground truth",
+    "bench faults": "inject faults into simulated picks, and count the breaches",
+    "bench endurance": "make thousands of simulated picks in one process",
     "bench detect": "score the detector on labelled photos of tools",
     "bench grasp": "score grasp choice on labelled photos",
     "bench teach": "score teaching on labelled photos and simulated objects",

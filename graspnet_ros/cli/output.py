@@ -10,6 +10,13 @@ def report(args: argparse.Namespace, record: Mapping[str, object], text: str) ->
     print(json.dumps(record, allow_nan=False) if args.json else text, flush=True)
 
 
+def report_table(args: argparse.Namespace, record: Mapping[str, object]) -> None:
+    """Print one result whose text is a line for each key."""
+    width = max(map(len, record)) + 2
+    lines = (f"{key.replace('_', ' '):<{width}}{value}" for key, value in record.items())
+    report(args, record, "\n".join(lines))
+
+
 def at_least(lowest: int) -> Callable[[str], int]:
     """An argparse type for whole numbers from `lowest` up."""
 

@@ -29,7 +29,14 @@ class Move:
 
     trajectory: Trajectory | None
     """None if the arm is there already."""
-    end: Floats
+    path: Floats
+    around: Surroundings
+    lifting: Surroundings | None
+    pace: float
+
+    @property
+    def end(self) -> Floats:
+        return np.asarray(self.path[-1])
 
     @property
     def duration(self) -> float:
@@ -60,15 +67,25 @@ class Mover:
         around: Surroundings,
         lifting: Surroundings | None = None,
         pace: float = 1.0,
+        roundings: tuple[float, ...] = ROUNDINGS,
     ) -> Move:
         """Time a path and check the result: see `Checker.check` and `Timer.time`."""
-        for rounding in ROUNDINGS:
+        for rounding in roundings:
             try:
                 trajectory = self._timer.time(path, rounding, pace)
                 if trajectory is not None:
                     self._checker.check(trajectory, path[0], around, lifting)
                 break
             except PlanningError:  # a cut corner collides, or TOPP-RA fails on this very curve
-                if rounding == ROUNDINGS[-1]:
+                if rounding == roundings[-1]:
                     raise
-        return Move(trajectory, path[-1])
+        return Move(trajectory, path, around, lifting, pace)
+
+    def resume(self, move: Move, at: Floats) -> Move:
+        """The rest of a move, for an arm that has come to rest on the way."""
+        first, steps = move.path[:-1], np.diff(move.path, axis=0)
+        along = ((at - first) * steps).sum(axis=1) / (steps**2).sum(axis=1).clip(1e-12)
+        nearest = first + along.clip(0, 1)[:, None] * steps
+        passed = np.linalg.norm(nearest - at, axis=1).argmin()
+        rest = np.vstack([at, move.path[passed + 1 :]])
+        return self.certify(rest, move.around, move.lifting, move.pace)

@@ -22,8 +22,6 @@ from graspnet_ros.perception.crops import crop
 from graspnet_ros.perception.images import read_image
 from graspnet_ros.task.watcher import Watcher
 
-RECTIFIED = "detector/image"
-"""The topic of the pictures in whose pixels the detections are."""
 SILENCE = 3.0
 """Seconds without a picture before that is reported."""
 
@@ -37,7 +35,8 @@ class DetectorNode(BaseNode):
         self._pause = 1 / self.parameter("max_rate", 10.0, about, PositiveFloat)
         self._arm = ArmModel(self.cell)
         empty = background or self.cell.camera.background
-        self._watcher = Watcher(self.cell, self._arm, read_image(empty) if empty else None)
+        still = self.parameter("still", False, "Whether the pictures are known not to be live.")
+        self._watcher = Watcher(self.cell, self._arm, read_image(empty) if empty else None, still)
         self._joints = JointStates(self, self._arm.names)
         self._looked = time.monotonic()
         self._problem: str | None = None
@@ -49,7 +48,7 @@ class DetectorNode(BaseNode):
             for side, topic in topics.CROP_TOPICS.items()
         }
         self._masks = publisher(Image, topics.MASK, topics.PAIRED)
-        self._views = publisher(Image, RECTIFIED, topics.PAIRED)
+        self._views = publisher(Image, topics.RECTIFIED, topics.PAIRED)
         self._status = publisher(DiagnosticStatus, topics.DETECTOR_STATUS, topics.latched())
         if background is None:
             subscribe(Image, topics.BACKGROUND, self._on_background, topics.latched())

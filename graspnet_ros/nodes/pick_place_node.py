@@ -4,7 +4,7 @@ import threading
 import time
 import traceback
 from itertools import count
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, PositiveFloat
 from std_msgs.msg import String
@@ -25,6 +25,7 @@ from graspnet_ros.task.pick_place import PickPlace, Progress
 from graspnet_ros.task.request import LONGEST
 
 Share = Annotated[float, Field(gt=0, le=1)]
+Hardware = Literal["external", "simulated"]
 
 
 class PickPlaceNode(BaseNode):
@@ -33,13 +34,17 @@ class PickPlaceNode(BaseNode):
         planner = self.parameter("planner", "moveit", "The motion planner: moveit or builtin.")
         about = "Seconds to wait for a silent clock, driver or camera before a request is a fault."
         self._patience = Patience(self.parameter("patience", 15.0, about, PositiveFloat))
-        about = "Share of the pace that the cell file allows, up to 1."
-        speed = self.cell.arm.speed * self.parameter("speed", 1.0, about, Share)
+        about = "external (real drivers) or simulated. The default is simulated with use_sim_time."
+        usual = "simulated" if self.get_parameter("use_sim_time").value else "external"
+        external = self.parameter("hardware", usual, about, Hardware) == "external"
+        about = "Share of the pace that the cell file allows; by default 0.1 if external, else 1."
+        pace = self.parameter("speed", 0.1 if external else 1.0, about, Share)
+        speed = self.cell.arm.speed * pace
         slowed = self.cell.arm.model_copy(update={"speed": speed})
         self.cell = self.cell.model_copy(update={"arm": slowed})
         arm = ArmModel(self.cell)
         self._planner = make_planner(planner, arm)
-        self._robot = RosRobot(self, arm, self._patience)
+        self._robot = RosRobot(self, arm, self._patience, external)
         eyes = RosEyes(self, self._patience, Markers(self, arm.base).show)
         self._task = PickPlace(self.cell, arm, self._robot, eyes, self._planner, self._on_progress)
 

@@ -18,6 +18,7 @@ from graspnet_ros.nodes.pictures import decode
 from graspnet_ros.nodes.waiting import Patience
 from graspnet_ros.perception.camera import CameraModel
 from graspnet_ros.task.executor import STALE
+from graspnet_ros.task.sentry import GLANCE
 from graspnet_ros.task.sight import Observation
 
 FRESH = 0.8 * STALE
@@ -66,6 +67,12 @@ class RosEyes:
             or f"nothing new came on {labels} in {self._patience.seconds:g} s: check {image}, "
             "and that the detector and the recognizer are running"
         )
+
+    def glance(self, after: float) -> Observation | None:
+        seen = self._newest
+        if self._problem and (seen is None or seen.stamp < after - GLANCE):  # not for one bad frame
+            raise GraspnetError(self._problem)
+        return seen
 
     def _typed(self, seen: Observation) -> Observation:
         """Grasp types are never waited for: an id outlasts a frame, so the last frame's serve."""

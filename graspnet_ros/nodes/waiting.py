@@ -7,6 +7,8 @@ from collections.abc import Callable
 from graspnet_ros.task.outcomes import Outcome, Setback
 
 POLL = 0.01
+BRIEF = 0.5
+"""Seconds of a wait that a stop leaves alone, so that the arm can be seen to brake."""
 
 
 class Patience:
@@ -15,17 +17,19 @@ class Patience:
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
         self.stopping = threading.Event()
-        """While it is set, every wait ends the request."""
+        """While it is set, any longer wait ends the request."""
 
     def pause(self) -> None:
-        if self.stopping.wait(POLL):
-            raise Setback(Outcome.STOPPED, "a stop was requested; reset to go on")
+        time.sleep(POLL)
 
     def until(self, condition: Callable[[], object]) -> bool:
         """Whether the condition came true in time."""
-        deadline = time.monotonic() + self.seconds
+        began = time.monotonic()
         while not condition():
-            if time.monotonic() > deadline:
+            waited = time.monotonic() - began
+            if self.stopping.is_set() and waited > BRIEF:
+                raise Setback(Outcome.STOPPED, "a stop was requested; reset to go on")
+            if waited > self.seconds:
                 return False
             self.pause()
         return True

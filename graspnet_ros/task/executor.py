@@ -1,117 +1,152 @@
-"""Sends commands and waits for them, believing only what the joints measure."""
+"""Moves the arm and waits for it, believing only what the joints measure."""
 
 import threading
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
-from graspnet_ros.cell import Cell
-from graspnet_ros.errors import GraspnetError
+from graspnet_ros.errors import GraspnetError, PlanningError
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.check import ARRIVED
-from graspnet_ros.motion.moves import Move
+from graspnet_ros.motion.moves import Move, Mover
+from graspnet_ros.motion.stopping import moment_at, stopping
+from graspnet_ros.motion.trajectory import Trajectory
 from graspnet_ros.task.hardware import Joints, Robot
-from graspnet_ros.task.outcomes import Outcome, Setback
+from graspnet_ros.task.outcomes import Changed, Outcome, Setback
+from graspnet_ros.task.sentry import Sentry
 
 POLL = 0.01
 STALE = 1.0
-"""Seconds after which a measurement is too old to move by."""
+"""Seconds after which a measurement is too old to plan by."""
+SILENT = 0.25
+"""Seconds without a joint state after which the arm does not start, or is halted."""
 PATIENCE = 1.5
 """Seconds that a command may take beyond its plan."""
 OFF_PATH = 0.1
 """Radians from the checked path at which a motion is halted."""
-EMPTY = 0.0015
-"""Fingers nearer together than this hold nothing."""
 OPEN_ENOUGH = 0.001
+WAIT, CALM = 2.0, 0.3
+"""Seconds that the arm waits for its way to clear, and for which it must then have been clear."""
+_HOLD = 0.5  # s at the end of a braking trajectory, within which it is cancelled
 
 
 class Executor:
-    def __init__(self, cell: Cell, arm: ArmModel, robot: Robot) -> None:
-        self._gripper, self._arm, self._robot = cell.gripper, arm, robot
+    def __init__(self, arm: ArmModel, robot: Robot, sentry: Sentry) -> None:
+        self._arm, self._robot, self._sentry, self._mover = arm, robot, sentry, Mover(arm)
         self.stopping = threading.Event()
         """While it is set, nothing starts, and what moves is halted. Any thread may set it."""
+        self._trail: deque[Joints] = deque(maxlen=200)
 
-    def require_fresh(self, stamp: float, what: str) -> None:
+    def require_fresh(self, stamp: float, what: str, limit: float = STALE) -> None:
         age = self._robot.now() - stamp
-        if not abs(age) <= STALE:
+        if not -STALE <= age <= limit:
             when = f"{age:.1f} s old" if age > 0 else f"stamped {-age:.1f} s in the future"
             raise GraspnetError(
                 f"{what} is {when}: check that its source is running, and that all nodes use the "
                 "same clock (use_sim_time)"
             )
 
-    def joints(self) -> Joints:
+    def joints(self, limit: float = STALE) -> Joints:
         """The robot now. Raises on a stop, and on a measurement that is old or out of range."""
         if self.stopping.is_set():
             raise Setback(Outcome.STOPPED, "a stop was requested; reset to go on")
         joints = self._robot.joints()
-        self.require_fresh(joints.stamp, "the newest joint state")
+        self.require_fresh(joints.stamp, "the newest joint state", limit)
         if not np.isfinite(joints.opening):
             raise GraspnetError("the gripper's position is not a number")
-        return Joints(joints.stamp, self._arm.admit(joints.positions), joints.opening)
+        joints = Joints(joints.stamp, self._arm.admit(joints.positions), joints.opening)
+        self._trail.append(joints)
+        return joints
+
+    def wait(self, seconds: float) -> None:
+        until = self._robot.now() + seconds
+        while self._robot.now() < until:
+            self.joints()
+            self._robot.sleep(POLL)
 
     def run(self, move: Move, watch: Callable[[Joints], None] = lambda _: None) -> None:
-        """Make a move and see the arm arrive. If `watch` raises, the arm is halted."""
-        robot, trajectory = self._robot, move.trajectory
-        if trajectory is None:
-            return
-        if np.abs(self.joints().positions - trajectory.positions[0]).max() > 2 * ARRIVED:
+        """Make a move and see the arm arrive. If `watch` raises, the arm is halted.
+
+        While the sentry objects, the arm brakes and waits; if that passes, it goes on.
+        """
+        calm = 0.0
+        while move.trajectory is not None:
+            self.await_clear(calm)
+            if self._follow(move.trajectory, watch):
+                return
+            self.wait(CALM)
+            try:
+                move, calm = self._mover.resume(move, self.joints().positions), CALM
+            except PlanningError as error:
+                raise Changed(f"the arm could not go on after a pause: {error}") from None
+
+    def await_clear(self, calm: float = 0.0) -> bool:
+        """Wait until the sentry has had no objection for so long, or raise its objection.
+
+        Returns whether it had to wait.
+        """
+        began = last = self._robot.now()
+        while True:
+            self.joints()
+            if (objection := self._sentry.objection(self._trail, hurried=not calm)) is not None:
+                last, calm = self._robot.now(), CALM
+                if last > began + WAIT:
+                    raise objection
+            elif self._robot.now() >= last + calm:
+                return calm > 0
+            self._robot.sleep(POLL)
+
+    def _follow(self, trajectory: Trajectory, watch: Callable[[Joints], None]) -> bool:
+        """Whether the arm arrived; if not, it has been halted."""
+        robot, arrived = self._robot, False
+        if np.abs(self.joints(SILENT).positions - trajectory.positions[0]).max() > 2 * ARRIVED:
             raise GraspnetError("the arm has moved since this motion was planned")
-        deadline = robot.now() + trajectory.duration + PATIENCE
+        due = robot.now() + trajectory.duration
         try:
             robot.follow(trajectory)
             while True:
-                robot.sleep(POLL)
-                joints, done = self.joints(), robot.arm_done()
+                joints, done = self.joints(SILENT), robot.arm_done()
                 watch(joints)
                 astray = np.abs(trajectory.positions - joints.positions).max(axis=1)
-                if done and astray[-1] <= ARRIVED:
-                    return
+                if arrived := bool(done and astray[-1] <= ARRIVED):
+                    return True
                 if astray.min() > OFF_PATH:
                     raise GraspnetError(f"the arm is {astray.min():.2f} rad off its path")
-                if robot.now() > deadline:
+                if robot.now() > due + PATIENCE:
                     claim = "reported success" if done else "did not finish in time"
                     raise GraspnetError(
                         f"the controller {claim}, and the arm is {astray[-1]:.3f} rad from its goal"
                     )
-        except BaseException:
-            robot.halt()
-            raise
+                if self._sentry.objection(self._trail, hurried=robot.now() > due - 0.05):
+                    return False
+                if not self.stopping.is_set():
+                    robot.sleep(POLL)
+        finally:
+            if not arrived:
+                try:
+                    with suppress(GraspnetError):  # a controller that will not brake is cancelled
+                        self._brake(trajectory)
+                finally:
+                    robot.halt()
 
-    def start_grip(self, opening: float, force: float | None = None) -> float:
-        """Start the fingers, by default at full force. Returns how long they will take."""
-        travel = abs(self.joints().opening - opening) / 2
-        self._robot.grip(opening, force or self._gripper.force)
-        return travel / self._gripper.speed
-
-    def close(self, force: float | None = None) -> float:
-        """Close the fingers. Returns the width of what they hold, whatever the driver reports."""
-        self._await_grip(0.0, lambda _: False, force)
-        return self.joints().opening
-
-    def open(self, opening: float) -> None:
-        """Open the fingers at least this wide."""
-
-        def wide(joints: Joints) -> bool:
-            return joints.opening > opening - OPEN_ENOUGH
-
-        self._await_grip(opening, wide)
-        deadline = self._robot.now() + PATIENCE  # a driver may report success early
-        while not wide(joints := self.joints()):
-            if self._robot.now() > deadline:
-                raise GraspnetError(
-                    f"the fingers opened to {joints.opening * 1000:.0f} mm, "
-                    f"not {opening * 1000:.0f} mm"
-                )
-            self._robot.sleep(POLL)
-
-    def _await_grip(
-        self, opening: float, enough: Callable[[Joints], bool], force: float | None = None
-    ) -> None:
-        robot = self._robot
-        deadline = self.start_grip(opening, force) + robot.now() + PATIENCE
-        while not robot.grip_done() and not enough(self.joints()):
-            if robot.now() > deadline:
-                robot.cancel_grip()
-                return
+    def _brake(self, trajectory: Trajectory) -> None:
+        """Slow to rest along the path, if the arm is seen to be following it on time."""
+        robot, now = self._robot, self._robot.joints()
+        then = next((j for j in reversed(self._trail) if j.stamp < now.stamp - 2 * POLL), None)
+        self.require_fresh(now.stamp, "the newest joint state", SILENT / 2)
+        if then is None or robot.arm_done():
+            return
+        before, moment = (moment_at(trajectory, j.positions) for j in (then, now))
+        on_time = 0.5 < (moment - before) / (now.stamp - then.stamp) < 1.5
+        if not (on_time and np.abs(trajectory.spline(moment) - now.positions).max() < OFF_PATH / 4):
+            return
+        slowing = stopping(trajectory, moment, self._arm.acceleration)
+        times = np.r_[slowing.times, slowing.duration + _HOLD]
+        rows = [*range(len(slowing.times)), -1]
+        robot.follow(
+            Trajectory(times, slowing.positions[rows], slowing.velocities[rows], now.stamp)
+        )
+        while robot.now() < now.stamp + slowing.duration + 2 * POLL and not robot.arm_done():
             robot.sleep(POLL)

@@ -22,12 +22,13 @@ class CameraEyes:
     ) -> None:
         self._camera, self._arm, self._watcher, self._recognizer = camera, arm, watcher, recognizer
         self._typer = typer
+        self._newest: Observation | None = None
 
     def names(self) -> Collection[str]:
         return self._recognizer.labels
 
     def look(self, after: float) -> Observation:
-        frame = self._camera.capture()
+        frame, self._newest = self._camera.capture(), None
         found = self._watcher.watch(frame.image, self._arm.joints(), frame.depth)
         scale, heights = self._watcher.camera.scale, self._recognizer.heights
         view = self._watcher.view, list(found.values()), scale
@@ -38,4 +39,13 @@ class CameraEyes:
         for (number, detection), name, kind in zip(found.items(), namings, kinds, strict=True):
             height = detection.height or heights.get(name.label or "")
             sightings.append(Sighting(number, detection, name.label, name.score, height, kind))
-        return Observation(frame.stamp, tuple(sightings))
+        self._newest = Observation(frame.stamp, tuple(sightings))
+        return self._newest
+
+    def glance(self, after: float) -> Observation:
+        if self._newest is None or self._newest.stamp <= after:
+            frame, self._newest = self._camera.capture(), None
+            found = self._watcher.find(frame.image, self._arm.joints(), frame.depth)
+            sightings = (Sighting(0, each, None, 0.0, each.height) for each in found)
+            self._newest = Observation(frame.stamp, tuple(sightings))
+        return self._newest

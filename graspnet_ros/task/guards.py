@@ -6,7 +6,7 @@ from collections import deque
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.moves import Move
-from graspnet_ros.task.executor import OPEN_ENOUGH
+from graspnet_ros.task.executor import CALM, OPEN_ENOUGH
 from graspnet_ros.task.hardware import Joints
 from graspnet_ros.task.outcomes import Outcome, Setback
 from graspnet_ros.task.routes import FEELING_SPEED, Route
@@ -41,9 +41,13 @@ class NoContact:
         self._arm = arm
         self._top, self._bottom = arm.base_T_tool([start.positions, move.end])[:, 2, 3]
         self._trail: deque[tuple[float, float]] = deque()
+        self.met = False
 
     def __call__(self, joints: Joints) -> None:
         z = self._arm.base_T_tool(joints.positions)[2, 3]
+        if self._trail and joints.stamp - self._trail[-1][0] > CALM:  # it was made to pause
+            self._top = z
+            self._trail.clear()
         if not self._bottom + self.ENDS < z < self._top - self.ENDS:
             return
         self._trail.append((joints.stamp, z))
@@ -52,4 +56,5 @@ class NoContact:
         then, before = self._trail[0]
         elapsed = joints.stamp - then
         if elapsed >= self.WINDOW and before - z < 0.4 * FEELING_SPEED * elapsed:
+            self.met = True
             raise Setback(Outcome.BLOCKED, "the gripper met something tall on its way down")

@@ -46,3 +46,14 @@ class Setback(Exception):
     def __init__(self, outcome: Outcome, reason: str) -> None:
         super().__init__(reason)
         self.outcome = outcome
+
+
+class Retry(Setback):
+    """A setback after which another look and attempt may do better."""
+
+
+class Changed(Retry):
+    """The table is no longer as it was when the move was planned."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(Outcome.BLOCKED, reason)

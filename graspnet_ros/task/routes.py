@@ -1,64 +1,48 @@
 """The moves of a pick, planned and checked before the arm leaves."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from graspnet_ros.arrays import Floats
 from graspnet_ros.cell import Cell
-from graspnet_ros.errors import PlanningError, UnreachableError
-from graspnet_ros.geometry import apply, corners, transform
+from graspnet_ros.errors import PlanningError
+from graspnet_ros.geometry import transform
 from graspnet_ros.grasping.grasp_types import Grip
 from graspnet_ros.grasping.jaw import Grasp
 from graspnet_ros.motion.arm import ArmModel
-from graspnet_ros.motion.moves import Move, Mover, downward
+from graspnet_ros.motion.moves import ROUNDINGS, Move, Mover, downward
 from graspnet_ros.motion.planner import Planner
 from graspnet_ros.motion.surroundings import Box, Surroundings, fixtures
+from graspnet_ros.motion.swoop import swoop
 from graspnet_ros.task.bodies import Body
+from graspnet_ros.task.drops import Drops
+from graspnet_ros.task.load import Load
 
 TIP_CLEARANCE = 0.0025
 """Between the fingertips and the table."""
 PALM_CLEARANCE = 0.003
 """Between the palm and the top of what it passes over."""
 OVERHEAD = 0.025
-"""Between the fingertips, or what they hold, and the top of anything that they cross."""
-OVER_RIM = 0.012
-"""Between a held object and the bin's rim, as it is let go."""
+"""Between the fingertips, or what they hold, and the top of anything that they cross. From half
+as high, a lift curves into the move across."""
 RELEASE = 0.012
 """How much wider than the object the fingers open."""
 FEELING_SPEED = 0.025
 """Of a descent that may meet something, in m/s."""
-_WALL_CLEARANCE = 0.015
-_UNSEEN = 0.06  # of a steel shaft on a grey table
-_UNWIND = 0.8  # rad that the last joint may turn back on the way to the bin, at no cost in time
-# Successive drops go to different parts of the bin, as shares of the room that the object has.
-_SPOTS = ((0, 0.8), (0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8), (0, -0.8), (0, 0))
+GENTLY = 0.008
+"""The last of the way down to a spot, which is made at that speed."""
+_SWOOPS = (0.5, 0.25)
+_BIN_CLEARANCE = 0.005
 
 
 @dataclass(frozen=True)
-class Load:
-    """What the fingers hold, and where it is bound."""
-
-    box: Box
-    """In the tool frame."""
-    width: float
-    place: str
-
-    @property
-    def corners(self) -> Floats:
-        return apply(self.box.pose, corners(self.box.size))
-
-    @property
-    def unseen(self) -> Floats:
-        """How far, and which way, a long object may go on beyond its outline at either end."""
-        sides = self.box.size[:2]
-        return self.box.pose[:3, sides.argmax()] * _UNSEEN * (sides.max() > 1.5 * sides.min())
-
-    @property
-    def hang(self) -> float:
-        """How far it reaches below the fingertips."""
-        return max(0.0, float(self.corners[:, 2].max()))
+class Delivery:
+    load: Load
+    moves: tuple[Move, ...]
+    """They end where the fingers let go."""
 
 
 @dataclass(frozen=True)
@@ -69,8 +53,7 @@ class Route:
     approach: Move
     feel: Move | None
     """The rest of the way down, slowly, if something of unknown height may be in the way."""
-    carry: Move
-    load: Load
+    delivery: Delivery
     force: float
     """With which the fingers close, in newtons."""
 
@@ -80,13 +63,15 @@ class Router:
         self._cell, self._arm, self._planner, self._mover = cell, arm, planner, Mover(arm)
         self._fixtures, self._table = fixtures(cell), cell.table.height
         self._rim = max(place.rim for place in cell.places.values())
-        self.drops = 0
-        """How many objects have been let go so far."""
+        self.drops = Drops(cell, arm, self._mover)
         # While the table is unseen, all of the work area counts as full to the tallest height.
         area = cell.work_area
-        full = Body("the work area", np.array(area.corners), area.tallest, area.tallest)
-        self._unseen = [full.box(self._table, self._table + area.tallest)]
-        self._over_unseen = max(area.tallest, self._rim) + OVERHEAD
+        self._full = Body("the work area", np.array(area.corners), area.tallest, area.tallest)
+        self._roomy_bins = [
+            replace(box, size=box.size + 2 * _BIN_CLEARANCE)
+            for box in self._fixtures
+            if box.name in cell.places
+        ]
 
     def tip_height(self, height: float) -> float:
         """How low the fingertips go, above the table, beside something this tall."""
@@ -101,13 +86,13 @@ class Router:
         place: str,
         grip: Grip,
     ) -> Route:
-        """Over the object, straight down, straight up, and over the bin."""
+        """Over the object, straight down, straight up, and to its place."""
         gripper, table, bodies = self._cell.gripper, self._table, [target, *others]
-        tips = self.tip_height(target.likely_height)
+        tips, top = self.tip_height(target.likely_height), max(body.height for body in bodies)
         if target.height_known:  # what is only guessed may be flat, and needs the deepest reach
             tips = max(tips, (1 - grip.depth) * target.height)
-        over = max(self._rim, *(body.height for body in bodies)) + OVERHEAD
-        hover = self._mover.goal(downward(*grasp.center, table + over, grasp.angle), start)
+        over = table + max(self._rim, top) + OVERHEAD
+        hover = self._mover.goal(downward(*grasp.center, over, grasp.angle), start)
         bottom = _at_height(self._arm.base_T_tool(hover), table + tips)
         cuts = np.array([gripper.finger_width, gripper.palm[1]]) / 2 + 0.002
         cuts = np.sort([*cuts, *-cuts])
@@ -117,76 +102,100 @@ class Router:
             boxes = [b for body, h in solids for b in body.slices(bottom, cuts, table, table + h)]
             return Surroundings((*self._fixtures, *boxes), grasp.opening)
 
-        cautious = around([body.height for body in bodies])
+        cautious, feel = around([body.height for body in bodies]), None
         above = self._planner.free(start, hover, cautious)
-        feel, beside = None, cautious
-        try:
-            down = self._planner.straight(hover, bottom, cautious)
-        except PlanningError:
-            beside = around([body.likely_height for body in bodies])
-            safe = self.tip_height(max(body.height for body in bodies))
+        down, safe = None, self.tip_height(top)
+        if target.footprint is None:
+            with suppress(PlanningError):
+                down = self._planner.straight(hover, bottom, cautious)
+        else:  # its width is a guess, so the fingers may meet its top
+            safe = max(safe, target.height + PALM_CLEARANCE)
+        if down is None:
             down = self._planner.straight(hover, _at_height(bottom, table + safe), cautious)
-            rest = self._planner.straight(down[-1], bottom, beside)
-            seconds = (np.abs(rest[-1] - rest[0]) / self._arm.velocity).max()
-            pace = min(1, seconds * FEELING_SPEED / max(safe - tips, 1e-6))
-            feel = self._mover.certify(rest, beside, pace=pace)
-        approach = self._mover.certify(np.vstack([above, down]), cautious)
+            feel = self._creep(down[-1], bottom, around([body.likely_height for body in bodies]))
+        approach = self._blend(down[::-1], above[::-1], table + top, cautious, backwards=True)
 
         held = target.box(table, table + target.likely_height)
         load = Load(replace(held, pose=np.linalg.inv(bottom) @ held.pose), grasp.width, place)
-        passed = [body.box(table, table + body.height) for body in others]
-        carry = self._carry((feel or approach).end, load, passed, over + load.hang)
-        among = table + max(body.height for body in bodies) + OVERHEAD / 4
+        delivery = self.deliver((feel or approach).end, load, others)
         force = grip.newtons(gripper.force, target.outline, target.height)
-        return Route(grasp, among, approach, feel, carry, load, force)
+        return Route(grasp, table + top + OVERHEAD / 4, approach, feel, delivery, force)
 
-    def deliver(self, start: Floats, load: Load) -> Move:
-        """Take a held object to its place from wherever the arm was left."""
-        return self._carry(start, load, self._unseen, self._over_unseen + load.hang)
+    def deliver(self, start: Floats, load: Load, others: Sequence[Body] | None = None) -> Delivery:
+        """Take a held object to its place, past `others`; None if the table has not been seen."""
+        bodies = [self._full] if others is None else others
+        around, top = self._around(bodies, load.width, load)
+        if not self._cell.places[load.place].spot:
+            carry = self._leave(start, top, lambda q: self.drops.over_bin(q, load), around)
+            return Delivery(load, (carry,))
+        z = self._hover(top, around) - self._table
+        carry = self._leave(start, top, lambda q: self.drops.over_spot(q, load, z, bodies), around)
+        # It ends as high as it was gripped. The check lets nothing touch, so its underside goes.
+        size, trim = load.box.size, min(TIP_CLEARANCE, load.box.size[2] / 2)
+        raised = transform((0, 0, -trim / 2)) @ load.box.pose
+        around = replace(around, payload=Box(load.box.name, size - (0, 0, trim), raised))
+        pose, rest = self._arm.base_T_tool(carry.end), self._table + load.hang + 0.0003
+        down = self._planner.straight(carry.end, _at_height(pose, rest + GENTLY), around)
+        last = self._creep(down[-1], _at_height(pose, rest), around)
+        return Delivery(load, (carry, self._mover.certify(down, around), last))
 
-    def go_home(self, start: Floats, opening: float) -> Move:
-        around = Surroundings((*self._fixtures, *self._unseen), opening)
-        return self._leave(start, self._over_unseen, lambda _: self._arm.home, around)
+    def go_home(self, start: Floats, opening: float, load: Load | None) -> Move:
+        around, top = self._around([self._full], opening, load)
+        return self._leave(start, top, lambda _: self._arm.home, around)
 
-    def _carry(self, start: Floats, load: Load, passed: Sequence[Box], height: float) -> Move:
-        opening = min(load.width + RELEASE, self._cell.gripper.opening)
-        around = Surroundings((*self._fixtures, *passed), opening, load.box)
-        return self._leave(start, height, lambda top: self._drop(top, load), around)
+    def _around(
+        self, bodies: Sequence[Body], width: float, load: Load | None
+    ) -> tuple[Surroundings, float]:
+        """Also the height of the tool at which all that it holds just clears the bodies."""
+        boxes = [body.box(self._table, self._table + body.height) for body in bodies]
+        top = self._table + max((body.height for body in bodies), default=0)
+        if load is None:
+            return Surroundings((*self._fixtures, *boxes), width), top
+        opening = min(width + RELEASE, self._cell.gripper.opening)
+        return Surroundings((*self._fixtures, *boxes), opening, load.box), top + load.hang
+
+    def _hover(self, top: float, around: Surroundings) -> float:
+        held = around.payload
+        hang = max(0.0, held.pose[2, 3] + held.size[2] / 2) if held else 0.0
+        return float(max(top, self._table + self._rim + hang) + OVERHEAD)
 
     def _leave(
-        self, start: Floats, height: float, goal: Callable[[Floats], Floats], around: Surroundings
+        self, start: Floats, top: float, goal: Callable[[Floats], Floats], around: Surroundings
     ) -> Move:
         """Straight up if the tool is low over the table's objects, then to `goal` from there."""
         # A straight lift retraces the way down, so what lies on the table cannot be in its way.
         lifting, pose = Surroundings(self._fixtures, around.opening), self._arm.base_T_tool(start)
-        up = start[None]
-        if pose[2, 3] < self._table + height:
-            up = self._planner.straight(start, _at_height(pose, self._table + height), lifting)
+        up, hover = start[None], self._hover(top, around)
+        if pose[2, 3] < hover:
+            up = self._planner.straight(start, _at_height(pose, hover), lifting)
         across = self._planner.free(up[-1], goal(up[-1]), around)
-        return self._mover.certify(np.vstack([up, across]), around, lifting)
+        return self._blend(up, across, top, around, lifting)
 
-    def _drop(self, start: Floats, load: Load) -> Floats:
-        """Where to let go: the object over the inside of the bin, with little turn of the wrist."""
-        place = self._cell.places[load.place]
-        z = self._table + place.rim + OVER_RIM + load.hang
-        q = self._mover.goal(downward(*place.center, z, 0), start)
-        q[5] = np.clip(self._arm.home[5], start[5] - _UNWIND, start[5] + _UNWIND)
-        easiest = self._arm.base_T_tool(q)
-        for angle in sorted(np.radians(np.arange(-90, 90, 5)), key=abs):
-            pose = easiest @ transform(rpy=(0, 0, angle))
-            footprint = apply(pose, load.corners)[:, :2]
-            low, high = footprint.min(axis=0), footprint.max(axis=0)
-            room = (place.size - (high - low)) / 2 - _WALL_CLEARANCE
-            if (room >= 0).all():
-                room = (room - np.abs(pose[:2, :3] @ load.unseen)).clip(0)
-                spot = place.center + room * _SPOTS[self.drops % len(_SPOTS)]
-                pose[:2, 3] += spot - (low + high) / 2
-                answers = self._arm.solve(pose, q)
-                if len(answers):
-                    return np.asarray(answers[0])
-        raise UnreachableError(
-            f"{load.box.name} does not fit in the reachable part of {load.place}"
-        )
+    def _blend(
+        self,
+        up: Floats,
+        across: Floats,
+        top: float,
+        around: Surroundings,
+        lifting: Surroundings | None = None,
+        backwards: bool = False,
+    ) -> Move:
+        """One move of the two, curved as widely as the bins allow."""
+        order = -1 if backwards else 1
+        roomy = replace(around, obstacles=(*around.obstacles, *self._roomy_bins))
+        for share in _SWOOPS if len(up) > 1 else ():
+            path = swoop(self._arm, up, across, top + OVERHEAD / 2, share)[::order]
+            with suppress(PlanningError):
+                return self._mover.certify(path, roomy, lifting, roundings=ROUNDINGS[:1])
+        return self._mover.certify(np.vstack([up, across])[::order], around, lifting)
+
+    def _creep(self, start: Floats, pose: Floats, around: Surroundings) -> Move:
+        """Straight down at `FEELING_SPEED`."""
+        path = self._planner.straight(start, pose, around)
+        fastest = (np.abs(path[-1] - path[0]) / self._arm.velocity).max()
+        drop = self._arm.base_T_tool(start)[2, 3] - pose[2, 3]
+        pace = min(1, fastest * FEELING_SPEED / max(drop, 1e-6))
+        return self._mover.certify(path, around, pace=pace)
 
 
 def _at_height(pose: Floats, z: float) -> Floats:

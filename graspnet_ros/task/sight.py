@@ -34,3 +34,9 @@ class Eyes(Protocol):
 
     def look(self, after: float) -> Observation:
         """Wait for what a picture taken later than `after` shows. Raises if none comes."""
+
+    def glance(self, after: float) -> Observation | None:
+        """The newest observation, without waiting for another node. It may lack names and numbers.
+
+        Eyes that take their own pictures take one if the last is not later than `after`.
+        """

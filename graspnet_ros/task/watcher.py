@@ -15,6 +15,7 @@ from graspnet_ros.perception.relief import Surveyor
 from graspnet_ros.perception.tracker import Tracker
 from graspnet_ros.task.arm_mask import ArmMask
 from graspnet_ros.task.hardware import Joints
+from graspnet_ros.task.liveness import Liveness
 
 
 class Watcher:
@@ -26,8 +27,12 @@ class Watcher:
     view: Image
     """The picture that was watched last, rectified."""
 
-    def __init__(self, cell: Cell, arm: ArmModel, background: Image | None) -> None:
-        self.camera, self._table = CameraModel(cell), cell.table.height
+    def __init__(
+        self, cell: Cell, arm: ArmModel, background: Image | None, still: bool = False
+    ) -> None:
+        """`still` if the pictures are known not to be live."""
+        self.camera, self._table, self._still = CameraModel(cell), cell.table.height, still
+        self._robot: Mask | None = None
         self._arm_mask, self._tracker = ArmMask(self.camera, arm), Tracker()
         self.use_background(background)
 
@@ -35,6 +40,7 @@ class Watcher:
         """Take another picture of the empty table. No number is ever given out again."""
         empty = None if background is None else self.camera.rectify(background)
         self._detector = Detector(empty, self.camera.work_area)
+        self._liveness = Liveness(empty, self._still)
         self._tracker.follow([])
 
     def watch(
@@ -44,15 +50,22 @@ class Watcher:
 
         `depth` is aligned to the picture, in metres along the optical axis.
         """
+        found = self.find(image, joints, depth)
+        return dict(zip(self._tracker.follow(found, self._robot), found, strict=True))
+
+    def find(self, image: Image, joints: Joints | None, depth: Floats | None) -> list[Detection]:
+        """The objects, without numbers. Raises if the picture is dark or frozen."""
         self.view = self.camera.rectify(image)
         robot = None if joints is None else self._arm_mask(joints.positions, joints.opening)
+        self._robot = robot
+        self._liveness.require(self.view, robot)
         hidden = _either(robot, self.camera.view.unseen)
         found = self._detector.detect(self.view, hidden)
         if depth is not None:
             hidden = np.zeros_like(self.camera.work_area) if hidden is None else hidden
             if relief := self._surveyor.relief(depth, hidden):
                 found = with_depth(found, relief, self.camera, hidden)
-        return dict(zip(self._tracker.follow(found, robot), found, strict=True))
+        return found
 
     @cached_property
     def _surveyor(self) -> Surveyor:

@@ -102,7 +102,7 @@ def test_a_second_recognizer_s_grasp_type_reaches_the_task(probe, cell):
         probe.next(Detection2DArray, "grasp_types")
         result = probe.fetch("yellow_screwdriver")
     assert result["outcome"] == "placed", result
-    assert "as palmar_pronated" in result["reason"]
+    assert "as palmar_pronated" in result["reason"], result
     assert "yellow_screwdriver" in probe.in_bin(cell)
 
 
@@ -141,7 +141,7 @@ def test_parameters_are_described(probe):
         "mujoco": ["cell", "scene", "seed", "rate"],
         "detector": ["cell", "background", "max_rate"],
         "recognizer": ["cell", "model"],
-        "pick_place": ["cell", "planner", "speed", "patience"],
+        "pick_place": ["cell", "planner", "hardware", "speed", "patience"],
     }.items():
         request = DescribeParameters.Request(names=names)
         answer = probe.call(f"{node}/describe_parameters", DescribeParameters, request)

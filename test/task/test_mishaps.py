@@ -58,7 +58,8 @@ def test_a_stop_brakes_holds_on_and_lasts_until_reset(lay, sim, arm, when, lifte
 
     assert task.reset()
     verdict = referee.judge("ball_caster")
-    assert verdict.placed and verdict.collisions == ("battery",)  # which was delivered first
+    assert verdict.placed and verdict.collisions == ("battery",)
+    assert verdict.result.reason.endswith("(battery was taken to bin first)")
     assert np.abs(sim.poses()[0][:2, 3] - (0.27, -0.38)).max() < 0.13
 
 

@@ -1,0 +1,1 @@
+"""Picks with one fault each, and what must never follow from it."""
