@@ -55,26 +55,38 @@ def read_labels(photo: Path, shape: tuple[int, ...]) -> list[Label]:
     ]
 
 
-def score(
-    detections: Sequence[Detection], labels: Sequence[Label], shape: tuple[int, ...]
-) -> Tally:
-    """Count one photo. Each detection finds at most one tool."""
+def lone_tools(labels: Sequence[Label], shape: tuple[int, ...]) -> list[Label]:
+    """Those that count: no hand, and nothing that lies against another object."""
     masks = [_fill(label.outline, shape) for label in labels]
     cover = sum(masks, np.zeros(shape[:2], np.uint8))
     y, x = np.ogrid[-APART : APART + 1, -APART : APART + 1]
     disc = (x**2 + y**2 <= APART**2).astype(np.uint8)
-    tools = [
-        (*label.outline.min(axis=0), *label.outline.max(axis=0))
+    return [
+        label
         for label, mask in zip(labels, masks, strict=True)
         if label.name != "Hand" and not (cv2.dilate(mask, disc) * (cover > mask)).any()
     ]
-    unused = [detection.box for detection in detections]
+
+
+def match(tools: Sequence[Label], detections: Sequence[Detection]) -> list[tuple[Label, Detection]]:
+    """The tools that are found, each with its detection. A detection finds at most one."""
+    unused, pairs = list(detections), []
     for tool in tools:
-        overlaps = [box_iou(tool, box) for box in unused]
+        box = (*tool.outline.min(axis=0), *tool.outline.max(axis=0))
+        overlaps = [box_iou(box, detection.box) for detection in unused]
         if max(overlaps, default=0) >= MATCH:
-            del unused[int(np.argmax(overlaps))]
+            pairs.append((tool, unused.pop(int(np.argmax(overlaps)))))
+    return pairs
+
+
+def score(
+    detections: Sequence[Detection], labels: Sequence[Label], shape: tuple[int, ...]
+) -> Tally:
+    """Count one photo."""
+    tools = lone_tools(labels, shape)
+    cover = sum((_fill(label.outline, shape) for label in labels), np.zeros(shape[:2], np.uint8))
     ghosts = sum(not (_fill(each.outline, shape) * cover).any() for each in detections)
-    return Tally(len(tools), len(detections) - len(unused), len(detections), ghosts)
+    return Tally(len(tools), len(match(tools, detections)), len(detections), ghosts)
 
 
 def box_iou(first: Sequence[float], second: Sequence[float]) -> float:

@@ -3,27 +3,23 @@
 import argparse
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import PIL.Image
 
 from graspnet_ros.arrays import Image
-from graspnet_ros.cell import load_cell
 from graspnet_ros.cli.output import report
+from graspnet_ros.cli.photos import add_photo_arguments, given_scale, photo_cell, photo_detector
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.grasping import Grasp
 from graspnet_ros.grasping.photo import PhotoGrasper
 from graspnet_ros.learning.recognizer import GRASP_TYPE_MODEL, Naming, Recognizer
+from graspnet_ros.learning.taught_file import own_model
 from graspnet_ros.perception.detection import Detection
-from graspnet_ros.perception.detector import Detector
 from graspnet_ros.perception.drawing import draw_area, draw_grasp, draw_object
 from graspnet_ros.perception.images import read_image
-from graspnet_ros.perception.window import require_shape
 from graspnet_ros.resources import shipped
-
-SURE = 0.95
-"""The score that a name needs when the scale is a guess, and so size proves little."""
 
 
 @dataclass(frozen=True)
@@ -61,26 +57,16 @@ class Finding:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("images", nargs="+", metavar="IMAGE")
-    add("--background", type=Path, metavar="IMAGE", help="the empty table, from the same place")
-    add("--area", type=int, nargs=4, metavar=("X0", "Y0", "X1", "Y1"), help="work area, in pixels")
-    add(
-        "--scale", type=float, metavar="MM", help="millimetres a pixel; default: as the cell's view"
-    )
-    add("--model", type=Path, metavar="FILE", help="a recognizer other than the shipped one")
+    add_photo_arguments(parser)
+    add("--model", type=Path, metavar="FILE", help="default: the shipped objects and your own")
     add("--draw", type=Path, metavar="DIR", help="save each picture there, with what was found")
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.scale is not None and not 0.001 <= args.scale <= 100:
-        raise GraspnetError("--scale must be from 0.001 to 100 millimetres a pixel")
-    area = args.area and tuple(args.area)
-    background = None
-    if args.background:  # a wrong size comes first, or the area would get the blame
-        background = read_image(args.background)
-        require_shape(background, "the background", read_image(args.images[0]).shape)
-    detector = Detector(background, area)
-    grasper = PhotoGrasper(load_cell(args.cell), args.scale and args.scale / 1000)
-    recognizer, typer = Recognizer(args.model), Recognizer(shipped(GRASP_TYPE_MODEL))
+    area, known_scale = args.area and tuple(args.area), given_scale(args)
+    detector = photo_detector(args, args.images[0])
+    grasper = PhotoGrasper(photo_cell(args), known_scale)
+    recognizer, typer = Recognizer(args.model or own_model()), Recognizer(shipped(GRASP_TYPE_MODEL))
     taken = {Path(name).resolve() for name in (*args.images, args.background) if name}
     for name in args.images:
         image = read_image(name)
@@ -89,13 +75,9 @@ def run(args: argparse.Namespace) -> None:
         except GraspnetError as error:
             raise GraspnetError(f"{name}: {error}") from None
         scale = grasper.scale(image)
-        namings, kinds = (model.name(image, objects, scale) for model in (recognizer, typer))
-        if args.scale is None:
-            namings = [n if n.score >= SURE else replace(n, label=None) for n in namings]
-        findings = [
-            Finding(each, naming, kind.best, grasper.best(image, each, objects))
-            for each, naming, kind in zip(objects, namings, kinds, strict=True)
-        ]
+        namings = recognizer.name(image, objects, scale, measured=known_scale is not None)
+        kinds = [kind.best for kind in typer.name(image, objects, scale)]
+        findings = list(map(Finding, objects, namings, kinds, grasper.each(image, objects)))
         if args.draw:
             args.draw.mkdir(parents=True, exist_ok=True)
             _draw(image, findings, area).save(

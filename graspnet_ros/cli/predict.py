@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 
 from graspnet_ros.cli.output import report
-from graspnet_ros.learning.evaluation import probabilities
-from graspnet_ros.learning.framing import frame
-from graspnet_ros.learning.model_file import load_model
+from graspnet_ros.cli.photos import photo_cell
+from graspnet_ros.grasping.photo import PhotoGrasper
+from graspnet_ros.learning.pictures import name_picture
+from graspnet_ros.learning.recognizer import Recognizer
 from graspnet_ros.perception.images import read_image
 
 
@@ -16,12 +17,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    model = load_model(args.model)
+    namer, guess = Recognizer(args.model).current(), PhotoGrasper(photo_cell(args)).scale
     for path in args.images:
-        picture = frame(read_image(path), model.network.side, model.framing)
-        scores = probabilities(model, picture[None])[0]
-        label, score = model.labels[scores.argmax()], float(scores.max())
-        known = score >= model.threshold
+        naming = name_picture(namer, read_image(path), guess)
+        label, score, known = naming.best, naming.score, naming.label is not None
         report(
             args,
             {"image": path, "label": label, "score": round(score, 4), "known": known},

@@ -1,6 +1,7 @@
 """Pose-normalised pictures of single objects, for the recognizers."""
 
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,7 +11,15 @@ from graspnet_ros.perception.detection import Detection, axes
 
 OUTSIDE = 128
 """The grey level of everything outside the outline."""
+ROUNDISH = 1.6
+"""Below this length over width, a small change of outline can turn the long axis anywhere."""
 _SUBPIXEL_BITS = 4
+
+
+def turned(detection: Detection, angle: float) -> Detection:
+    """The same outline, measured as if its long axis lay at `angle`."""
+    length, width = np.ptp(detection.outline @ axes(angle).T, axis=0).tolist()
+    return replace(detection, angle=angle, length=length, width=width)
 
 
 def crop(image: Image, detection: Detection, size: int = 28) -> Image:

@@ -19,17 +19,17 @@ def overlaps(outline: Floats, masks: NDArray[np.int32]) -> NDArray[np.intp]:
     return np.bincount(seen, minlength=masks.max() + 1)
 
 
-def _shifted(mask: Mask, offset: np.ndarray) -> Mask:
+def shifted(mask: Mask, offset: np.ndarray) -> Mask:
     return np.roll(mask, offset.round().astype(int), (0, 1))
 
 
-def _ripple(shape: tuple[int, ...], pitch: float, rng: np.random.Generator) -> np.ndarray:
+def ripple(shape: tuple[int, ...], pitch: float, rng: np.random.Generator) -> np.ndarray:
     """Smooth noise of about unit size."""
     coarse = rng.standard_normal([2 + int(side / pitch) for side in shape], dtype=np.float32)
     return cv2.resize(coarse, shape[::-1])
 
 
-def _heading(rng: np.random.Generator) -> np.ndarray:
+def any_heading(rng: np.random.Generator) -> np.ndarray:
     angle = rng.uniform(0, 2 * np.pi)
     return np.array([np.cos(angle), np.sin(angle)])
 
@@ -42,13 +42,13 @@ def imperfect(mask: Mask, rng: np.random.Generator) -> Mask:
         if rng.random() < 0.4:
             mask = _without_thin_parts(mask, depth, rng)
         if rng.random() < 0.6:
-            shadow = _heading(rng) * min(MARGIN - 4, radius * rng.uniform(0.1, 0.7))
+            shadow = any_heading(rng) * min(MARGIN - 4, radius * rng.uniform(0.1, 0.7))
             if rng.random() < 0.4:  # past an end, a shadow is longer than beside the object
                 axis = np.linalg.eigh(np.cov(np.argwhere(mask).T))[1][:, 1]
                 shadow = axis * np.clip(radius * rng.uniform(-1, 1), 2 - MARGIN, MARGIN - 2)
-            mask = mask | _shifted(mask, shadow / 2) | _shifted(mask, shadow)
+            mask = mask | shifted(mask, shadow / 2) | shifted(mask, shadow)
     soft = cv2.GaussianBlur(mask.astype(np.float32), (7, 7), rng.uniform(0.6, 1.5))
-    level = _ripple(mask.shape, rng.uniform(3, 14), rng) * 0.25 * rng.random() ** 2
+    level = ripple(mask.shape, rng.uniform(3, 14), rng) * 0.25 * rng.random() ** 2
     return (soft > (level + rng.uniform(0.1, 0.7)).clip(0.03, 0.95)).astype(np.uint8)
 
 
@@ -63,7 +63,7 @@ def camouflaged(picture: Image, mask: Mask, rng: np.random.Generator) -> Mask:
     """Bitten into, as on a table of the colour of one of its edges. Most of it always stays."""
     edge = mask > cv2.erode(mask, np.ones((5, 5), np.uint8))
     contrast = np.abs(picture - rng.choice(picture[edge]).astype(np.int16)).sum(2)
-    floor = rng.uniform(10, 70) * (1 + _ripple(mask.shape, rng.uniform(6, 25), rng))
+    floor = rng.uniform(10, 70) * (1 + ripple(mask.shape, rng.uniform(6, 25), rng))
     seen = cv2.medianBlur(mask & (contrast > floor), 3)
     contours, _ = cv2.findContours(seen, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     largest = sorted(contours, key=cv2.contourArea)[-1:]
@@ -75,7 +75,7 @@ def camouflaged(picture: Image, mask: Mask, rng: np.random.Generator) -> Mask:
 def fragment(mask: Mask, rng: np.random.Generator) -> Mask:
     """A fifth to a half of the object, cut off by a straight line."""
     pixels = np.argwhere(mask)
-    along = pixels @ _heading(rng)
+    along = pixels @ any_heading(rng)
     part = np.zeros_like(mask)
     part[tuple(pixels[along <= np.quantile(along, rng.uniform(0.15, 0.5))].T)] = 1
     return part
@@ -84,9 +84,9 @@ def fragment(mask: Mask, rng: np.random.Generator) -> Mask:
 def stray(mask: Mask, rng: np.random.Generator) -> Mask:
     """A patch of the table beside the object: a shadow's shape, or a stain's."""
     if rng.random() < 0.5:
-        patch = _shifted(mask, _heading(rng) * rng.uniform(4, MARGIN))
+        patch = shifted(mask, any_heading(rng) * rng.uniform(4, MARGIN))
     else:
-        patch = (_ripple(mask.shape, rng.uniform(15, 60), rng) > 0).astype(np.uint8)
+        patch = (ripple(mask.shape, rng.uniform(15, 60), rng) > 0).astype(np.uint8)
     return patch & (1 - mask)
 
 
@@ -98,7 +98,7 @@ def merged(
     rows, columns = other_mask.shape
     picture = np.pad(image, ((rows, rows), (columns, columns), (0, 0)), "edge")
     both = np.pad(mask, ((rows, rows), (columns, columns)))
-    heading, pixels, others = _heading(rng), np.argwhere(both), np.argwhere(other_mask)
+    heading, pixels, others = any_heading(rng), np.argwhere(both), np.argwhere(other_mask)
     contact = pixels[np.argmax(pixels @ heading)] if rng.random() < 0.3 else rng.choice(pixels)
     corner = contact - others[np.argmin(others @ heading)]
     sample = others[::7]

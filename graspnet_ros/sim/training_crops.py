@@ -66,6 +66,15 @@ def render_crops(
     return Dataset(labels, *map(np.array, zip(*rows, strict=True)))
 
 
+def look_at(
+    scene: Scene, sim: MujocoSim, camera: CameraModel
+) -> tuple[Image, Image, NDArray[np.int32]]:
+    """The empty table, the scene, and each pixel's object, as seen from straight above."""
+    empty, image = camera.rectify(sim.load(scene)), camera.rectify(sim.frame().image)
+    masks = np.nan_to_num(camera.view.nearest(sim.masks().astype(np.float32)))
+    return empty, image, masks.astype(np.int32)
+
+
 def _render(
     cell: Cell, labels: Sequence[str], lay: _Lay, side: int, seed: int, numbers: range
 ) -> list[_Row]:
@@ -75,7 +84,7 @@ def _render(
         for number in numbers:
             rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[number]))
             scene = lay(rng)
-            empty, image, masks = sim.load(scene), sim.frame().image, sim.masks()
+            empty, image, masks = look_at(scene, sim, camera)
             kinds = [targets.get(label_of(placed.item), other) for placed in scene.placements]
             detector = Detector(empty if rng.random() < 0.8 else None, camera.work_area)
             views = list(_detected(detector, image, masks, kinds, other))
