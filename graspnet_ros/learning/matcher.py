@@ -20,7 +20,7 @@ from graspnet_ros.learning.views import View
 from graspnet_ros.resources import shipped
 
 EMBEDDER = "models/teaching/embedder.safetensors"
-NEEDED = -1.5
+NEEDED = 0.0
 """The embedder's log odds at which a name is given."""
 UNSCALED = 4.0
 """The most that a wrong size takes off the log odds, if either scale is a guess."""

@@ -18,7 +18,7 @@ SURE = 0.95
 """The score that a network's name needs when the scale is a guess, and so size proves little."""
 MARGIN = 1.0
 """Log odds by which a taught object must beat every other."""
-ALIKE = 2.5
+ALIKE = 1.8
 """Log odds that are usual between two views of one object."""
 
 
