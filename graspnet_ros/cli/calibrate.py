@@ -117,7 +117,8 @@ def _report(
         "held-out error  {error_mm} mm over {touches} touches, at worst {worst_mm} mm",
         "print           {print_size:.1%} of its stated size",
         "camera          tilted {tilt_degrees} degrees",
-        "work area       x {work_area[x]}, y {work_area[y]}, at a height of {table_height} m",
+        "work area       x {work_area[x][0]} to {work_area[x][1]}, y {work_area[y][0]} to {work_area[y][1]},"
+        " at a height of {table_height} m",
         "camera_info     {camera_info}",
         *(["earlier cell    {earlier}"] if earlier else []),
         "cell            {cell}   (give it as --cell or cell:=)",

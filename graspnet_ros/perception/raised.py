@@ -14,6 +14,7 @@ FRINGE = 0.004
 """Metres by which depth may widen an object."""
 THINNEST = 0.006
 """Metres across what depth alone can show: anything thinner may be noise."""
+_PEAK = 20  # pixels that make the top of a large object: a knob counts, a speck of noise does not
 _READ = 0.7  # share of an object's pixels that need a reading for it to be given a height
 
 
@@ -51,7 +52,7 @@ def _top(relief: Relief, mask: Mask) -> float | None:
     read = heights[np.isfinite(heights)]
     if len(read) <= _READ * len(heights) or np.mean(read > relief.floor) < 0.25:
         return None
-    return float(np.quantile(read, 0.98))
+    return float(np.quantile(read, max(0.98, 1 - _PEAK / len(read))))
 
 
 def _filled(detection: Detection, like: Mask) -> Mask:
