@@ -6,8 +6,8 @@ from pathlib import Path
 
 from graspnet_ros.arrays import Image
 from graspnet_ros.calibration.board import MARKS, find_board
+from graspnet_ros.calibration.folder import EMPTY
 from graspnet_ros.calibration.saving import png
-from graspnet_ros.calibration.solving import EMPTY
 from graspnet_ros.calibration.touches import FILE, UNITS, Touches, fingertips, read_touches
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.files import write_whole

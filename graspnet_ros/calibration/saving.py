@@ -38,6 +38,9 @@ def save(cell: Cell, empty: Image, template: Path, path: Path) -> Path | None:
     document = editor.load(template)
     measured = cell.model_dump(include={"table", "work_area", "camera", "simulation"})
     measured["camera"]["background"] = background
+    camera = document["camera"]
+    for key in (key for key in measured["camera"] if key not in camera):
+        camera.insert(list(camera).index("position"), key, {})  # the last key holds a blank line
     _update(document, measured)
     moved = path.parent.resolve() != template.parent.resolve()
     if moved and not str(document["arm"]["urdf"]).startswith("package://"):

@@ -8,26 +8,19 @@ from pathlib import Path
 import numpy as np
 import pydantic
 from scipy.spatial.transform import Rotation
-from tqdm import tqdm
 
 from graspnet_ros.arrays import Image
-from graspnet_ros.calibration.board import Sight, find_board
+from graspnet_ros.calibration.folder import REHEARSAL, read_pictures
 from graspnet_ros.calibration.intrinsics import fit_lens
 from graspnet_ros.calibration.pose import Pose, fit_pose
-from graspnet_ros.calibration.touches import FILE, read_touches
+from graspnet_ros.calibration.touches import read_touches
 from graspnet_ros.cell import Cell
 from graspnet_ros.cell.camera import LensSpec, Simulation
 from graspnet_ros.cell.file import first_problem
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.motion.arm import ArmModel
-from graspnet_ros.perception.images import read_image
 from graspnet_ros.perception.lens import Lens, require_size
-from graspnet_ros.perception.sources import picture_files
 
-EMPTY = "empty"
-"""The name, less its suffix, of the empty table's picture."""
-REHEARSAL = "rehearsal.yaml"
-"""A folder with this file holds a simulated camera's pictures."""
 MOST_STEP = 0.02
 """Metres by which the touches may move the cell's table. More means another point than the
 fingertips, and a table that is believed too low gets hit."""
@@ -54,37 +47,12 @@ def solve(
     The print is `enlarged` times its true size, and its face is `thickness` above the table.
     """
     touched = read_touches(folder).positions(ArmModel(cell))
-    files = {file.name: file for file in picture_files(folder)}
-    for name in sorted(touched.keys() - files.keys()):
-        raise GraspnetError(f"{FILE} names {name}, but {folder} has no such picture")
-    bare = next((name for name, file in files.items() if file.stem.lower() == EMPTY), None)
-    if bare is None:
-        raise GraspnetError(f"{folder} needs {EMPTY}.png or .jpg, a picture of the empty table")
-    empty = read_image(files.pop(bare))
-    size = lens.size if lens else (empty.shape[1], empty.shape[0])
-    require_size(empty, size, f"picture {bare}")
-    if find_board(empty, bare):
-        raise GraspnetError(f"{bare} shows the board, and must show the empty table")
-    sights: dict[str, Sight] = {}
-    wanted = [name for name in files if name in touched or lens is None]
-    for name in tqdm(wanted, "finding the board", disable=None, leave=False):
-        picture = read_image(files[name])
-        if picture.shape != empty.shape:
-            sizes = ["{1}x{0}".format(*each.shape) for each in (picture, empty)]
-            raise GraspnetError(f"{name} is {sizes[0]}, but {bare} is {sizes[1]}")
-        if sight := find_board(picture, name, enlarged):
-            sights[name] = sight
-        elif name in touched:
-            raise GraspnetError(f"{name} shows too little of the board, or shows it too small")
-        else:
-            note(f"{name} is left out: it shows too little of the board")
-    if not touched:
-        raise GraspnetError(f"{FILE} holds no touches")
+    pictures = read_pictures(folder, touched, lens is None, enlarged, note)
     # The pictures on the table are kept from the lens's fit, so they test it.
-    laid = [sights.pop(name) for name in touched]
-    lens = lens or fit_lens(list(sights.values()), size)
+    lens = lens or fit_lens(pictures.held, (pictures.empty.shape[1], pictures.empty.shape[0]))
+    require_size(pictures.empty, lens.size, "empty table's picture")
     touches = np.vstack(list(touched.values()))
-    pose = fit_pose(Lens(lens), laid, touches, enlarged)
+    pose = fit_pose(Lens(lens), pictures.laid, touches, enlarged)
     height = round(pose.paper - thickness, 4) + 0.0
     if abs(height - cell.table.height) > MOST_STEP:
         raise GraspnetError(
@@ -101,7 +69,7 @@ def solve(
             "rehearsal": (folder / REHEARSAL).exists(),
         },
     }
-    x, y = (np.round([touches.min(0), touches.max(0)] * np.array(_GRID)) / _GRID).T[:2].tolist()
+    x, y = (np.round(np.sort(touches, axis=0)[[0, -1], :2].T * _GRID) / _GRID).tolist()
     measured = {
         "camera": camera,
         "table": cell.table.model_dump() | {"height": height},
@@ -109,7 +77,7 @@ def solve(
         "simulation": Simulation(depth_noise=cell.simulation.depth_noise),
     }
     try:
-        return Solution(Cell.model_validate(dict(cell) | measured), empty, pose)
+        return Solution(Cell.model_validate(dict(cell) | measured), pictures.empty, pose)
     except pydantic.ValidationError as error:
         raise GraspnetError(
             f"the marks span x {x} and y {y}, which becomes the work area; but in the cell file, "

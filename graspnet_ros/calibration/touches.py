@@ -34,6 +34,8 @@ class Touches(Section):
 
     def positions(self, arm: ArmModel) -> dict[str, Floats]:
         """For each picture, its marks (4 x 3) in the base frame."""
+        if not self.pictures:
+            raise GraspnetError(f"{FILE} holds no touches")
         found = {}
         for name, given in self.pictures.items():
             if sorted(map(str.upper, given)) != list(MARKS):

@@ -51,4 +51,5 @@ def read_yaml(path: Path, model: type[Model], kind: str) -> Model:
 def first_problem(error: pydantic.ValidationError) -> str:
     first = error.errors()[0]
     where = ".".join(map(str, first["loc"]))
-    return f"{where}{': ' if where else ''}{first['msg'].removeprefix('Value error, ')}"
+    text = "must hold keys and values" if first["type"] == "model_type" else first["msg"]
+    return f"{where}{': ' if where else ''}{text.removeprefix('Value error, ')}"

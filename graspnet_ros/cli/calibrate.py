@@ -10,9 +10,10 @@ from tqdm import tqdm
 
 from graspnet_ros.calibration import board
 from graspnet_ros.calibration.camera_info import read_camera_info
+from graspnet_ros.calibration.folder import REHEARSAL
 from graspnet_ros.calibration.recording import record
 from graspnet_ros.calibration.saving import camera_info_path, save
-from graspnet_ros.calibration.solving import REHEARSAL, Solution, solve
+from graspnet_ros.calibration.solving import Solution, solve
 from graspnet_ros.cell import Cell, load_cell
 from graspnet_ros.cell.camera import MountedLens
 from graspnet_ros.cell.file import read_yaml, users_cell
@@ -117,8 +118,8 @@ def _report(
         "held-out error  {error_mm} mm over {touches} touches, at worst {worst_mm} mm",
         "print           {print_size:.1%} of its stated size",
         "camera          tilted {tilt_degrees} degrees",
-        "work area       x {work_area[x][0]} to {work_area[x][1]}, y {work_area[y][0]} to {work_area[y][1]},"
-        " at a height of {table_height} m",
+        "work area       x {work_area[x][0]} to {work_area[x][1]}, "
+        "y {work_area[y][0]} to {work_area[y][1]}, at a height of {table_height} m",
         "camera_info     {camera_info}",
         *(["earlier cell    {earlier}"] if earlier else []),
         "cell            {cell}   (give it as --cell or cell:=)",

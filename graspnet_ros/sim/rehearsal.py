@@ -12,9 +12,9 @@ from tqdm import tqdm
 
 from graspnet_ros.arrays import Floats
 from graspnet_ros.calibration import board
+from graspnet_ros.calibration.folder import EMPTY, REHEARSAL
 from graspnet_ros.calibration.recording import EDGES, HOLDS, PARTS
 from graspnet_ros.calibration.saving import png
-from graspnet_ros.calibration.solving import EMPTY, REHEARSAL
 from graspnet_ros.calibration.touches import Touches
 from graspnet_ros.cell import Cell
 from graspnet_ros.cell.camera import MountedLens, Simulation

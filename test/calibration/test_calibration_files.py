@@ -61,6 +61,7 @@ def test_a_rational_model_may_be_padded_to_fourteen_terms(tmp_path):
         ("612.34567", "612,34567", "camera_matrix"),
         ("0.000000]", "0, 0, 0, 0, 0.1]", "after the eighth"),
         ("image_width: 640", "", "image_width"),
+        (OST, "", "must hold keys"),
     ],
 )
 def test_an_unusable_camera_info_is_refused(tmp_path, old, new, message):
