@@ -15,7 +15,7 @@ from ros_processes import start_node
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
-from graspnet_ros.nodes.messages import to_stamp
+from graspnet_ros.nodes.messages import to_seconds, to_stamp
 
 pytestmark = pytest.mark.ros
 ACTIONS = {
@@ -89,6 +89,21 @@ def test_a_new_goal_replaces_the_old_and_is_followed_by_name(probe, arm):
     assert [joints[name] for name in arm.names] == pytest.approx(
         [*arm.home[:5], arm.home[5] + 0.3], abs=0.003
     )
+
+
+def test_a_stamped_goal_is_taken_up_where_its_time_has_got_to(probe, arm):
+    def stamped(age, *steps):
+        goal = turn(arm, *steps)
+        now = to_seconds(probe.next(JointState, "joint_states").header.stamp)
+        goal.trajectory.header.stamp = to_stamp(now - age)
+        return send(probe, goal)
+
+    probe.next(JointState, "joint_states", lambda state: state.header.stamp.sec >= 3)
+    here = probe.joints()[arm.names[5]] - arm.home[5]
+    assert not stamped(2.5, (0, here), (1, here)).accepted
+    handle = stamped(2.5, (0, here + 1), (2, here), (4, here), (4.5, 0.0))
+    assert probe.answer(handle.get_result_async()).status == GoalStatus.STATUS_SUCCEEDED
+    assert probe.joints()[arm.names[5]] == pytest.approx(arm.home[5], abs=0.003)
 
 
 def test_the_gripper_s_position_is_that_of_one_finger(probe):

@@ -73,6 +73,7 @@ def test_a_close_that_never_answers_is_cancelled_and_judged_by_width(probe, robo
     robot.quirks.gripper = "mute"
     assert_placed(probe, cell, probe.send("blue_screwdriver"), "blue_screwdriver")
     assert robot.cancelled_grips == 1
+    assert robot.grips.count(0) == 2  # again, since a stock controller then stops squeezing
 
 
 def test_a_close_that_succeeds_on_nothing_is_tried_again(probe, robot, cell):

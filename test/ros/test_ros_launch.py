@@ -6,6 +6,7 @@ import re
 import subprocess
 import uuid
 from contextlib import contextmanager
+from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
 import pytest
@@ -15,11 +16,15 @@ pytest.importorskip("rclpy")
 from ros_probe import probing
 from ros_processes import Process, own_domain
 
+from graspnet_ros.cell import load_cell
 from graspnet_ros.geometry import quaternion, transform
+from graspnet_ros.motion.arm import ArmModel
+from graspnet_ros.resources import shipped
 from graspnet_ros.sim.catalogue import CATALOGUE
 
 pytestmark = pytest.mark.fullros
 NAMES = {item.name for item in CATALOGUE}
+UR5E = shipped("config/ur5e.yaml")
 
 
 @contextmanager
@@ -81,6 +86,20 @@ def test_bringup_places_all_six_with_moveit(cell, arm):
         assert "with the moveit planner" in probe.processes[0].output
 
 
+@pytest.mark.parametrize("file", [["bringup.launch.py"], ["gazebo.launch.py", "headless:=true"]])
+def test_a_ur5e_needs_only_its_cell_file_and_the_page_is_served(file, monkeypatch):
+    monkeypatch.setenv("GZ_PARTITION", uuid.uuid4().hex)
+    arm = ArmModel(cell := load_cell(UR5E))
+    with launched(*file, f"cell:={UR5E}", "gui:=true", "gui_port:=0") as probe:
+        probe.joints(lambda joints: abs(joints[arm.names[0]] - arm.home[0]) < 0.001)
+        assert_arm_and_camera_are_on_tf(probe, cell, arm)
+        result = probe.fetch("battery")
+        assert result["outcome"] == "placed", result
+        page = probe.until(lambda: re.search(r"page is at (\S+)", probe.processes[0].output))
+        with build_opener(ProxyHandler({})).open(page[1], timeout=60) as answer:
+            assert b"<html" in answer.read().lower()
+
+
 def test_gazebo_places_all_six_with_moveit(cell, arm, monkeypatch):
     monkeypatch.setenv("GZ_PARTITION", uuid.uuid4().hex)
     with launched("gazebo.launch.py", "headless:=true") as probe:
@@ -117,6 +136,7 @@ def test_mock_hardware_follows_a_planned_trajectory(cell, arm):
         (["planner:=ompl"], "moveit.*builtin"),
         (["cell:=nowhere.yaml"], "cell file nowhere.yaml: No such file"),
         (["hardware:=external"], "moves a real arm: give its cell file"),
+        (["hardware:=external", f"cell:={UR5E}"], "no calibration: run `graspnet calibrate`"),
     ],
 )
 def test_a_wrong_argument_starts_nothing(words, message):
