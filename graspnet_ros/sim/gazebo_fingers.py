@@ -9,7 +9,7 @@ from copy import deepcopy
 from xml.etree.ElementTree import Element
 
 from graspnet_ros.cell import GripperSpec
-from graspnet_ros.motion.description import FINGER_JOINTS, FINGERS, PALM
+from graspnet_ros.motion.description import FINGER_JOINTS, FINGERS
 from graspnet_ros.sim.gazebo_xml import only, tag
 
 ROCKERS = tuple(f"{finger}_rocker" for finger in FINGERS)
@@ -33,9 +33,6 @@ def adapt_fingers(robot: Element, spec: GripperSpec) -> None:
         _add_ridges(finger, spec)
         _adapt_drive(drive, spec)
         robot.extend(_insert_rocker(rocker, finger, drive))
-    for bit, name in enumerate((*FINGERS, PALM)):  # these three pass through each other
-        apart = tag("surface", tag("contact", collide_bitmask=1 << bit))
-        robot.append(tag("gazebo", tag("collision", apart), reference_=name))
 
 
 def finger_effort(force: float, spec: GripperSpec) -> float:

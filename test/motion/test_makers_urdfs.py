@@ -4,6 +4,7 @@ import re
 from contextlib import closing
 
 import numpy as np
+import pinocchio as pin
 import pytest
 import trimesh
 from other_arms import VS060, cell_with
@@ -12,9 +13,11 @@ from graspnet_ros.errors import GraspnetError
 from graspnet_ros.geometry import transform
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.collision import CollisionModel
+from graspnet_ros.motion.description import robot_description
 from graspnet_ros.motion.moves import Mover, downward
 from graspnet_ros.motion.planners import make_planner
 from graspnet_ros.motion.surroundings import Box, Surroundings, fixtures
+from graspnet_ros.sim.gazebo_robot import gazebo_description
 from graspnet_ros.sim.mujoco_robot import robot_spec
 
 UPPER_ARM = '<box size="0.112 0.194 0.417"/>'
@@ -112,6 +115,20 @@ def test_links_that_always_overlap_are_not_checked_against_each_other(tmp_path):
     arm = ArmModel(cell_with(tmp_path, urdf))
     assert ("J4", "J6") in CollisionModel(arm).nested
     assert not CollisionModel(ArmModel(cell_with(tmp_path, VS060))).nested
+
+
+def test_gazebo_gets_a_fixed_link_s_solids_where_they_were(tmp_path):
+    camera = """<link name="cam"><collision><origin xyz="0.01 0 0" rpy="0 0.3 0"/>
+        <geometry><box size="0.02 0.03 0.04"/></geometry></collision></link>
+        <joint name="c" type="fixed"><parent link="J6"/><child link="cam"/>
+        <origin xyz="0 0.06 0" rpy="1 0 2"/></joint>"""
+    cell = cell_with(tmp_path, VS060.replace(END, WORLD + camera + END))
+    found = []
+    for urdf in (robot_description(cell), gazebo_description(cell)):
+        solids = pin.buildGeomFromUrdfString(pin.buildModelFromXML(urdf), urdf, pin.COLLISION)
+        found += [s for s in solids.geometryObjects if s.name in ("cam_0", "J6_1")]
+    assert [solid.name for solid in found] == ["cam_0", "J6_1"]
+    assert found[0].placement.isApprox(found[1].placement, 1e-7)
 
 
 def test_limits_are_the_soft_ones_and_an_unrated_joint_is_slow(tmp_path):

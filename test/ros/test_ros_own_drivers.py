@@ -61,7 +61,9 @@ class OwnDrivers(mujoco_node.MujocoNode):
     def _publish_joints(self):
         joints, names = self.sim.joints(), [*self._arm.names, "knuckle"]
         angles = [*joints.positions, CLOSED * (1 - joints.opening / self.cell.gripper.opening)]
-        self._states.publish(JointState(header=to_header(joints.stamp), name=names, position=angles))
+        self._states.publish(
+            JointState(header=to_header(joints.stamp), name=names, position=angles)
+        )
 
 
 @pytest.fixture(scope="module")
@@ -105,7 +107,7 @@ def test_it_ends_a_dead_node_s_move_and_picks_but_not_beside_a_twin(stack, tmp_p
     probe, robot = stack
     client = ActionClient(probe, FollowJointTrajectory, MOVES)
     probe.until(client.server_is_ready)
-    crawl = Trajectory(np.array([0, 290.0]), arm.home + [[0], [0.01]], np.zeros((2, 6)))
+    crawl = Trajectory(np.array([0, 290.0]), np.add(arm.home, [[0], [0.01]]), np.zeros((2, 6)))
     goal = FollowJointTrajectory.Goal(trajectory=to_message(crawl, arm.names))
     left_over = probe.answer(client.send_goal_async(goal)).get_result_async()
     with pick_place(probe, tmp_path, CALIBRATED, hardware="external", speed=1, patience=5):
