@@ -12,7 +12,6 @@ def start(context: LaunchContext) -> list[Action]:
     hardware, camera = given["hardware"], given["camera"]
     if hardware == "external" and not given["cell"]:
         raise GraspnetError("hardware:=external moves a real arm: give its cell file as cell:=FILE")
-    speed = given["speed"] or ("0.1" if hardware == "external" else "1")
     stack, detector, actions = Stack(context, hardware), {}, []
     if hardware == "mujoco":
         actions.append(stack.own("mujoco", scene=given["scene"], seed=given["seed"]))
@@ -26,7 +25,7 @@ def start(context: LaunchContext) -> list[Action]:
                 detector = {"background": str(stack.folder / "empty.png"), "still": "true"}
         if camera:
             actions.append(stack.own("camera", source=camera))
-    return actions + stack.product(speed, **detector)
+    return actions + stack.product(given["speed"], **detector)
 
 
 def generate_launch_description() -> LaunchDescription:

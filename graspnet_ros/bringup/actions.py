@@ -93,7 +93,7 @@ class Stack:
     def own(self, executable: str, **values: str) -> Node:
         return self.node(PACKAGE, executable, then=None, cell=self.given["cell"], **values)
 
-    def product(self, speed: str = "1", **detector: str) -> list[Action]:
+    def product(self, speed: str = "", **detector: str) -> list[Action]:
         """All that is the same on any hardware."""
         given = self.given
         model = given["model"] or str(shipped(f"models/{given['recognizer']}.safetensors"))
@@ -102,6 +102,7 @@ class Stack:
             detector["background"] = given["background"]
         # A real driver has a description of its own, from which its ros2_control loads.
         apart = ["--ros-args", "-r", "robot_description:=cell_description"] * self.external
+        pace = {"speed": speed} if speed else {}
         kind = "external" if self.external else "simulated"
         named = (*apart, "-r", "__node:=cell_state_publisher") if apart else ()
         frames = ("robot_state_publisher", "robot_state_publisher", *named)
@@ -117,7 +118,7 @@ class Stack:
                 cell=given["cell"],
                 model=str(shipped(f"models/{GRASP_TYPES}.safetensors")),
             ),
-            self.own("pick_place", planner=given["planner"], speed=speed, hardware=kind),
+            self.own("pick_place", planner=given["planner"], hardware=kind, **pace),
         ]
         if given["gui"] == "true":
             page = {"host": given["gui_host"], "port": given["gui_port"], "model": model}

@@ -26,10 +26,14 @@ class Analytic:
 
     def __call__(self, base_T_tool: Floats, near: Floats) -> Floats:
         target = base_T_tool @ self._unturn
-        answers = np.asarray(self._robot.IK(target).Q).reshape(-1, 6)
-        # It also offers least-squares answers, out of reach and at singularities.
-        reached = np.array([self._robot.fwdKin(q) for q in answers]).reshape(-1, 4, 4)
-        return np.asarray(answers[np.abs(reached - target).max(axis=(1, 2), initial=0) < 1e-5])
+        found = self._robot.IK(target)
+        answers = found.Q.reshape(-1, 6)
+        # Least-squares answers come for poses out of reach, but also at singularities.
+        exact = [
+            not rough or np.abs(self._robot.fwdKin(q) - target).max() < 1e-5
+            for q, rough in zip(answers, found.is_LS, strict=True)
+        ]
+        return np.asarray(answers[exact])
 
 
 class Numerical:
