@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from graspnet_ros.errors import GraspnetError
+from graspnet_ros.learning.settings import Settings, load_settings
+from graspnet_ros.learning.trainer import check_network
 
 
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +21,17 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--labels", type=Path, metavar="CSV", help="a table that gives each folder its label"
     )
+
+
+def settings_for(network: str, path: Path) -> Settings:
+    settings = load_settings(path)
+    if settings.architecture != network:
+        raise GraspnetError(f"{path} is for {settings.architecture}, not {network}")
+    try:
+        check_network(settings)
+    except GraspnetError as error:
+        raise GraspnetError(f"cannot use the settings {path}: {error}") from None
+    return settings
 
 
 def check_output(path: Path) -> None:

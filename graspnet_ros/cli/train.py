@@ -4,7 +4,12 @@ import argparse
 import time
 from pathlib import Path
 
-from graspnet_ros.cli.datasets import add_data_arguments, check_output, recorded_command
+from graspnet_ros.cli.datasets import (
+    add_data_arguments,
+    check_output,
+    recorded_command,
+    settings_for,
+)
 from graspnet_ros.cli.output import at_least, report
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.learning.architectures import ARCHITECTURES, picture_side, preset
@@ -12,7 +17,7 @@ from graspnet_ros.learning.evaluation import accuracy
 from graspnet_ros.learning.loading import load_dataset
 from graspnet_ros.learning.model_file import save_model
 from graspnet_ros.learning.plots import draw_all
-from graspnet_ros.learning.settings import Settings, load_settings, save_settings
+from graspnet_ros.learning.settings import Settings, save_settings
 from graspnet_ros.learning.splits import hold_out, split
 from graspnet_ros.learning.trainer import train
 
@@ -25,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
     parser.add_argument("--seed", type=at_least(0), default=0, metavar="S", help="default: 0")
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("--preset", metavar="NAME", help="`default`, or `paper` for the published")
+    source.add_argument("--preset", metavar="NAME", help="`default`, `paper` or, for dbn, `quick`")
     source.add_argument("--settings", type=Path, metavar="FILE", help="as `train` or `tune` wrote")
     parser.add_argument(
         "--epochs", type=at_least(1), metavar="N", help="passes over the labelled pictures"
@@ -43,12 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _settings(args: argparse.Namespace) -> Settings:
     if args.settings is None:
         settings = preset(args.network, args.preset or "default")
-    elif (settings := load_settings(args.settings)).architecture != args.network:
-        raise GraspnetError(f"{args.settings} is for {settings.architecture}, not {args.network}")
-    try:
-        picture_side(settings)
-    except GraspnetError as error:
-        raise GraspnetError(f"cannot use the settings {args.settings}: {error}") from None
+    else:
+        settings = settings_for(args.network, args.settings)
     if args.epochs is None:
         return settings
     return settings.changed(schedule={"epochs": args.epochs, "least_steps": 0, "most_steps": None})

@@ -3,17 +3,28 @@
 import argparse
 import sys
 from dataclasses import asdict, replace
+from functools import cache
 from pathlib import Path
 
-from graspnet_ros.cli.datasets import add_data_arguments, check_output, recorded_command
+from tqdm import tqdm
+
+from graspnet_ros.cli.datasets import (
+    add_data_arguments,
+    check_output,
+    recorded_command,
+    settings_for,
+)
 from graspnet_ros.cli.output import at_least, report
 from graspnet_ros.cli.spreading import add_worker_arguments
 from graspnet_ros.learning.architectures import picture_side, preset
+from graspnet_ros.learning.checkpoint import format_of
 from graspnet_ros.learning.evaluation import accuracy
+from graspnet_ros.learning.fitness import Score
+from graspnet_ros.learning.genes import Candidate
 from graspnet_ros.learning.islands import SMALLEST_ISLAND
 from graspnet_ros.learning.loading import load_dataset
 from graspnet_ros.learning.model_file import save_model
-from graspnet_ros.learning.settings import load_settings, save_settings
+from graspnet_ros.learning.settings import save_settings
 from graspnet_ros.learning.splits import hold_out
 from graspnet_ros.learning.trainer import train
 from graspnet_ros.learning.tuning import BUDGETS, VALIDATION_PARTS, Budget, Generation, Search
@@ -54,7 +65,8 @@ def _budget(args: argparse.Namespace) -> Budget:
         generations=args.generations or usual.plan.generations,
         individuals=args.individuals or usual.plan.individuals,
     )
-    return Budget(plan, usual.space, args.pictures or usual.pictures, args.steps or usual.steps)
+    pictures, steps = args.pictures or usual.pictures, args.steps or usual.steps
+    return replace(usual, plan=plan, pictures=pictures, steps=steps)
 
 
 def _report(args: argparse.Namespace, generation: Generation) -> None:
@@ -71,19 +83,27 @@ def _report(args: argparse.Namespace, generation: Generation) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    base = load_settings(args.settings) if args.settings else preset("dbn", args.preset)
-    data, test = load_dataset(args.data, picture_side(base), args.labels), None
+    base = settings_for("dbn", args.settings) if args.settings else preset("dbn", args.preset)
+    budget, folder, model = _budget(args), args.output, args.output / "model.safetensors"
+    checkpoint, test = folder / "checkpoint.json", None
+    as_stored = format_of(checkpoint) == 1
+    data = load_dataset(args.data, picture_side(base), args.labels, as_stored=as_stored)
     if args.split:
         data, test = hold_out(data, args.split, args.seed)
     training, validation = hold_out(data, args.split or "wwc", args.seed, VALIDATION_PARTS)
-    budget, folder, model = _budget(args), args.output, args.output / "model.safetensors"
-    search = Search(budget, base, training, validation, args.seed, folder / "checkpoint.json")
+    search = Search(budget, base, training, validation, args.seed, checkpoint)
     folder.mkdir(parents=True, exist_ok=True)
     check_output(model)
     if known := len(search.checkpoint.scores):
         print(f"resuming, with the scores of {known} candidates", file=sys.stderr)
+
+    @cache
+    def keep(best: Candidate, score: Score) -> None:
+        save_settings(search.settings(best), folder / "settings.yaml")
+        tqdm.write(f"settings.yaml holds the best so far: fitness {score.fitness:.3f}", sys.stderr)
+
     history = []
-    for generation in search.run(args.workers, args.scheduler):
+    for generation in search.run(args.workers, args.scheduler, keep):
         history.append(generation)
         _report(args, generation)
         if generation.trained >= known or generation.number == budget.plan.generations:

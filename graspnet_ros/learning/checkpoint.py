@@ -5,7 +5,7 @@ The search is seeded, so it resumes by starting over and looking the scores up.
 
 import json
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -14,15 +14,24 @@ from graspnet_ros.files import write_whole
 from graspnet_ros.learning.fitness import Score
 from graspnet_ros.learning.genes import Candidate
 
-FORMAT = 1
+FORMAT: Final = 2
+"""A search of format 1 began without guesses, on pictures read `as_stored`, and goes on so."""
 
 
 class _File(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
-    format: Literal[1]
+    format: Literal[1, 2]
     search: dict[str, Any]
     trials: list[tuple[Candidate, Score]]
+
+
+def format_of(path: Path) -> Literal[1, 2]:
+    """The present one, unless there is a sound file of an earlier."""
+    try:
+        return _File.model_validate_json(path.read_bytes()).format
+    except (OSError, ValueError):
+        return FORMAT
 
 
 class Checkpoint:
@@ -31,12 +40,13 @@ class Checkpoint:
     def __init__(self, path: Path, search: dict[str, Any]) -> None:
         self.path, self._search = path, json.loads(json.dumps(search))
         self.scores: dict[Candidate, Score] = {}
+        self.format = format_of(path)
         if path.exists():
             self.scores = dict(self._read().trials)
 
     def add(self, candidate: Candidate, score: Score) -> None:
         self.scores[candidate] = score
-        file = _File(format=1, search=self._search, trials=list(self.scores.items()))
+        file = _File(format=self.format, search=self._search, trials=list(self.scores.items()))
         write_whole(self.path, file.model_dump_json().encode() + b"\n")
 
     def _read(self) -> _File:

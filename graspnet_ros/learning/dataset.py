@@ -26,9 +26,20 @@ class Batch(NamedTuple):
         return Batch(*(column.to(device) for column in self))
 
 
+def in_three_channels(grey: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """N x height x width levels as RGB. It is a read-only view, which takes no more memory."""
+    return np.broadcast_to(grey[..., None], (*grey.shape, 3))
+
+
+def _is_one_channel(images: NDArray[np.uint8]) -> bool:
+    return images.size > 0 and images.strides[-1] == 0
+
+
 def as_pictures(images: ArrayLike) -> torch.Tensor:
     """N x height x width x 3 bytes in the form that networks take."""
-    return torch.tensor(np.asarray(images)).permute(0, 3, 1, 2).contiguous().float().div_(255)
+    array = np.asarray(images)
+    planes = (array[..., :1] if _is_one_channel(array) else array).transpose(0, 3, 1, 2)
+    return torch.from_numpy(planes.astype(np.float32, "C")).div_(255).expand(-1, 3, -1, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +63,25 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.targets)
 
+    def _images(self, rows: NDArray[np.int64] | NDArray[np.bool_]) -> NDArray[np.uint8]:
+        if _is_one_channel(self.images):
+            return in_three_channels(self.images[..., 0][rows])
+        return self.images[rows]
+
     def select(self, rows: NDArray[np.int64] | NDArray[np.bool_]) -> "Dataset":
-        columns = ("images", "sizes", "targets", "groups")
-        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
+        columns = {name: getattr(self, name)[rows] for name in ("sizes", "targets", "groups")}
+        return replace(self, images=self._images(rows), **columns)
+
+    def blocks(self) -> Iterator[NDArray[np.uint8]]:
+        """The images, a few at a time."""
+        return (self.images[start : start + 256] for start in range(0, len(self), 256))
 
     def is_grey(self) -> bool:
-        red, green, blue = np.moveaxis(self.images, 3, 0)
-        return np.array_equal(red, green) and np.array_equal(red, blue)
+        return _is_one_channel(self.images) or all(
+            np.array_equal(block[..., 0], block[..., channel])
+            for block in self.blocks()
+            for channel in (1, 2)
+        )
 
     def split(self, share: float) -> tuple["Dataset", "Dataset"]:
         """The rest, and the last `share` of the groups (one at least)."""
@@ -70,7 +93,7 @@ class Dataset:
 
     def batch(self, rows: NDArray[np.int64]) -> Batch:
         sizes, targets = torch.from_numpy(self.sizes[rows]), torch.from_numpy(self.targets[rows])
-        return Batch(as_pictures(self.images[rows]), sizes, targets)
+        return Batch(as_pictures(self._images(rows)), sizes, targets)
 
     def batches(self, size: int, shuffle: bool = False) -> Iterator[Batch]:
         """One pass over the pictures. Shuffling draws on torch's generator."""

@@ -1,6 +1,7 @@
 """The deep belief network of Hossain, Capi and Jindai (section 2.1 and figure 2)."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any, ClassVar
 
@@ -19,6 +20,8 @@ HIDDEN_UNITS = (535, 229, 355)
 LEARNING_RATES = (0.04474, 0.44727, 0.44727)
 """Of each RBM, from the same search."""
 MOST_LAYERS = 16
+_SQUARE_INPUTS = ["grey", "opponent-colour", "edges", "palette"]
+_VARIATION = Variation(turn=0.2, shift=0.06, stretch=0.12, light=0.15, mirror=0.5)
 
 
 class DBN(Network):
@@ -29,10 +32,19 @@ class DBN(Network):
     presets: ClassVar = {
         "default": Settings(
             architecture="dbn",
-            network={"inputs": ["grey", "opponent-colour", "edges", "palette"]},
+            network={"inputs": _SQUARE_INPUTS},
             pretraining=Pretraining((3, 2, 2), LEARNING_RATES, pictures=10_000),
             schedule=Schedule(4, 0.003, 96, 0.05, None, least_steps=1500, smoothing=0.05),
-            variation=Variation(turn=0.2, shift=0.06, stretch=0.12, light=0.15, mirror=0.5),
+            variation=_VARIATION,
+        ),
+        "quick": Settings(
+            architecture="dbn",
+            network={"hidden": [128, 128], "inputs": _SQUARE_INPUTS},
+            pretraining=Pretraining((2, 2), LEARNING_RATES[:2], pictures=2000),
+            schedule=Schedule(
+                1, 0.025, 96, 0.05, None, least_steps=400, most_steps=400, smoothing=0.05
+            ),
+            variation=replace(_VARIATION, unmoved=0.75),
         ),
         "paper": Settings(  # sections 2.1 and 4
             architecture="dbn",
@@ -67,8 +79,11 @@ class DBN(Network):
         inputs = settings.get("inputs", CROP_INPUTS)
         return settings | {"inputs": [name for name in inputs if name in ("grey", "edges", "size")]}
 
+    def visible(self, pictures: Tensor, sizes: Tensor) -> Tensor:
+        return encode(pictures, sizes, self.inputs)
+
     def features(self, pictures: Tensor, sizes: Tensor) -> Tensor:
-        return self.rbms(encode(pictures, sizes, self.inputs))
+        return self.rbms(self.visible(pictures, sizes))
 
     @torch.no_grad()
     def pretrain(
@@ -78,12 +93,14 @@ class DBN(Network):
         rates: Sequence[float] = LEARNING_RATES,
     ) -> None:
         """Train each RBM, without labels, on the activity of the one below: PCD first, then CD."""
-        v = torch.cat([encode(batch.pictures, batch.sizes, self.inputs) for batch in batches])
+        v = torch.cat([self.visible(batch.pictures, batch.sizes) for batch in batches])
         v = v.to(self.device)
+        if not len(epochs) == len(rates) == len(self.rbms):
+            raise GraspnetError("pretraining needs epochs and a rate for each hidden layer")
         for layer, (rbm, passes, rate) in enumerate(zip(self.rbms, epochs, rates, strict=True)):
             assert isinstance(rbm, RBM)
+            v = self.rbms[layer - 1](v) if layer else v
             rbm.learn(v, passes, rate, persistent=layer == 0)
-            v = rbm(v)
 
     def prepare(
         self,
@@ -93,8 +110,6 @@ class DBN(Network):
         vary: Callable[[Batch], Batch],
     ) -> None:
         stages = settings.pretraining
-        if not len(stages.epochs) == len(stages.rates) == len(self.rbms):
-            raise GraspnetError("pretraining needs epochs and a rate for each hidden layer")
         rows = torch.randperm(len(training))[: stages.pictures]
         batches = (vary(training.batch(part.numpy())) for part in rows.split(250))
         self.pretrain(batches, stages.epochs, stages.rates)

@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 import torch
-from scipy.fft import dct
 from torch import Tensor, nn
 
 from graspnet_ros.errors import GraspnetError
@@ -19,6 +18,12 @@ from graspnet_ros.learning.settings import Pretraining, Schedule, Settings, Vari
 from graspnet_ros.learning.training import fit
 
 MOST_BLOCKS = 256
+
+
+def _cosines(count: int) -> np.ndarray:
+    """The discrete cosine transform's basis, in columns. SciPy's is slow to import."""
+    waves = np.cos(np.outer(np.arange(count) + 0.5, np.arange(count)) * np.pi / count)
+    return waves / np.linalg.norm(waves, axis=0)
 
 
 class DLNet(Network):
@@ -64,7 +69,7 @@ class DLNet(Network):
         self.published, self.colour, self.sized = published, colour, sized
         self.piece = (SIDE, 1) if published else extra.TILE
         """The height and width of the part of a picture that is one sample y."""
-        cosines = np.kron(*(dct(np.eye(count), norm="ortho") for count in self.piece))
+        cosines = np.kron(*map(_cosines, self.piece))
         self.coder = SparseCoder(blocks, torch.tensor(cosines, dtype=torch.float32))
         self._folded: FoldedCoder | None = None
         self.coder.register_load_state_dict_post_hook(self._unfold)
@@ -95,7 +100,10 @@ class DLNet(Network):
         self._folded = None
 
     def features(self, pictures: Tensor, sizes: Tensor) -> Tensor:
-        x = self.code(self.samples(pictures))
+        return self.hidden(self.code(self.samples(pictures)), pictures, sizes)
+
+    def hidden(self, x: Tensor, pictures: Tensor, sizes: Tensor) -> Tensor:
+        """The first full layer's activity, for the pictures' code X."""
         parts = [x] if self.published else [x / 2, *extra.energies(x)]
         if self.colour:
             parts += extra.colours(pictures)

@@ -55,12 +55,13 @@ class FoldedCoder:
         return torch.cat([self._code(some) for some in y.split(_CHUNK)])
 
     def _code(self, y: Tensor) -> Tensor:
-        norm, rows = torch.native_layer_norm, y.reshape(-1, SIDE)
-        x, l = rows.mm(self._first).view(y.shape), y.new_zeros(y.shape)
+        norm, shrink, rows = torch.native_layer_norm, nn.functional.softshrink, y.reshape(-1, SIDE)
+        x_rows, pull_rows, l = rows.mm(self._first), torch.empty_like(rows), y.new_zeros(())
+        x, pull = x_rows.view(y.shape), pull_rows.view(y.shape)
         for mu, lam, of_x, of_a, of_l, then in self._steps:
             z = norm(x, *of_x)[0].add_(l, alpha=1 / mu)
-            a = norm(nn.functional.softshrink(z, lam / mu), *of_a)[0]
+            a = norm(shrink(z, lam / mu), *of_a)[0]
             l = norm(z.sub_(a), *of_l)[0]
-            pull = torch.sub(l, a, alpha=then.mu, out=z).view_as(rows)
-            x = rows.mm(then.DW).addmm_(pull, then.minus_W).view_as(z)
+            torch.sub(l, a, alpha=then.mu, out=pull)
+            torch.mm(rows, then.DW, out=x_rows).addmm_(pull_rows, then.minus_W)
         return x

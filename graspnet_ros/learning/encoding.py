@@ -25,6 +25,12 @@ CROP_INPUTS = ("grey", "opponent-colour", "size")
 
 _STEPS = torch.linspace(math.log(SIZE_RANGE[0]), math.log(SIZE_RANGE[1]), SIZE_UNITS)
 _SHARPNESS = 3 / float(_STEPS[1] - _STEPS[0])
+_SLOPE = torch.gradient(torch.eye(SIDE), dim=0)[0]
+_ANGLES = torch.arange(DIRECTIONS) * (2 * math.pi / DIRECTIONS)
+_TUNING = torch.stack([_ANGLES.cos(), _ANGLES.sin(), torch.full_like(_ANGLES, -0.7)], 1)
+"""Of the two slopes and their length. A direction takes nothing from 45 degrees off."""
+_PIXELS = torch.arange(SIDE)
+_TENTS = (1 - (_PIXELS - _PIXELS[::CELL, None] - (CELL - 1) / 2).abs() / CELL).relu()
 
 
 def size_units(sizes: Tensor) -> Tensor:
@@ -40,14 +46,13 @@ def _colour(red: Tensor, green: Tensor, blue: Tensor) -> Tensor:
 
 def _edges(grey: Tensor) -> Tensor:
     """How strongly each cell's brightness rises in each direction, for the picture's contrast."""
-    down, right = torch.gradient(grey, dim=(1, 2))
-    angles = torch.arange(DIRECTIONS, device=grey.device) * (2 * math.pi / DIRECTIONS)
-    slopes = torch.stack([right, down, -0.7 * torch.hypot(right, down)], 1).flatten(2)
-    tuning = torch.stack([angles.cos(), angles.sin(), torch.ones_like(angles)], 1)
-    rises = (tuning @ slopes).relu_().unflatten(2, (SIDE, SIDE))  # nothing from 45 degrees off
-    pixels = torch.arange(SIDE, device=grey.device)
-    tents = (1 - (pixels[:, None] - pixels[::CELL] - (CELL - 1) / 2).abs() / CELL).relu()
-    cells = ((rises @ tents).transpose(2, 3) @ tents).flatten(1)
+    count, slope = len(grey), _SLOPE.to(grey)
+    grey = grey.permute(1, 2, 0).contiguous()  # with the pictures last, all products are wide
+    right, down = (slope @ grey).flatten(), (slope @ grey.flatten(1)).flatten()
+    rises = (_TUNING.to(grey) @ torch.stack([right, down, torch.hypot(right, down)])).relu_()
+    bands = _TENTS.to(grey) @ rises.view(DIRECTIONS, SIDE, SIDE * count)
+    cells = _TENTS.to(grey) @ bands.unflatten(2, (SIDE, count))
+    cells = cells.permute(3, 0, 2, 1).flatten(1)
     return (cells / (cells.amax(1, keepdim=True) + 0.02)).sqrt_()
 
 

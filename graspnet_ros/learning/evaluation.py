@@ -1,5 +1,7 @@
 """What a model says of pictures that come without their objects' sizes."""
 
+from collections import Counter
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -31,11 +33,19 @@ def probabilities(model: Model, images: NDArray[np.uint8]) -> NDArray[np.float32
 
 def confusion(model: Model, data: Dataset) -> NDArray[np.int64]:
     """Counts, in the order of the model's labels: the truth in rows, the answers in columns."""
-    if strange := [label for label in data.labels if label not in model.labels]:
+    folded = Counter(label.casefold() for label in model.labels)
+    places = {  # `Cup` is `cup`, but `a` is not `A`
+        label.casefold(): place
+        for place, label in enumerate(model.labels)
+        if len(label) > 1 and folded[label.casefold()] == 1
+    }
+    places = {name: places[name.casefold()] for name in data.labels if name.casefold() in places}
+    places |= {label: place for place, label in enumerate(model.labels)}
+    if strange := [label for label in data.labels if label not in places]:
         raise GraspnetError(
             f"the model has no label {strange[0]!r}, only: {', '.join(model.labels)}"
         )
-    truth = np.array([model.labels.index(label) for label in data.labels])[data.targets]
+    truth = np.array([places[label] for label in data.labels])[data.targets]
     counts = np.zeros((len(model.labels),) * 2, np.int64)
     np.add.at(counts, (truth, probabilities(model, data.images).argmax(1)), 1)
     return counts

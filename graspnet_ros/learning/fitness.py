@@ -12,9 +12,10 @@ from torch import Tensor, nn
 
 from graspnet_ros.learning.dataset import Dataset
 from graspnet_ros.learning.genes import ARBITRARY, Candidate
-from graspnet_ros.learning.network import Network
-from graspnet_ros.learning.settings import Settings
-from graspnet_ros.learning.trainer import train
+from graspnet_ros.learning.lessons import EncodedDBN, Lessons
+from graspnet_ros.learning.runtime import best_device, seeded
+from graspnet_ros.learning.settings import Settings, Variation
+from graspnet_ros.learning.training import fit, kept_epoch
 
 AFTER, BEFORE, COST = 100, 2, 10
 """The weights. One point of fitness is 1% of error after fine-tuning."""
@@ -46,24 +47,40 @@ class Trial:
     seed: int
 
     def score(self, candidate: Candidate) -> Score:
-        before = []
-
-        def look(network: Network) -> None:
-            before.append(readout_error(network, self.training, self.validation))
-
-        settings = candidate.applied_to(self.base)
-        with redirect_stderr(io.StringIO()):  # several workers' progress bars would mingle
-            done = train(settings, self.training, self.validation, self.seed, pretrained=look)
-        visible = done.model.network.get_parameter("rbms.0.w").shape[1]
-        steps = math.ceil(len(self.training) / settings.schedule.batch_size)
-        passes = min(len(done.history), (settings.schedule.most_steps or math.inf) / steps)
-        cost = work(candidate, visible, passes) / work(ARBITRARY, visible, 0)
-        return Score(*(round(x, 6) for x in (before[0], 1 - done.validation_accuracy, cost)))
+        with self.start() as score:
+            return score(candidate)
 
     @contextmanager
     def start(self) -> Iterator[Callable[[Candidate], Score]]:
-        """For `workers`."""
-        yield self.score
+        """For `workers`. The pictures are varied and encoded once, for all candidates."""
+        grey, count = self.training.is_grey(), len(self.training)
+        settings = EncodedDBN.for_grey(self.base.network) if grey else self.base.network
+        inputs = EncodedDBN(2, **settings).inputs
+        schedule = self.base.schedule.evened(count)
+        size = schedule.batch_size
+        varied = Lessons(self.training, inputs, self.base.variation, size, self.seed)
+        plain, checks = (
+            Lessons(data, inputs, Variation(), 256, self.seed)
+            for data in (self.training, self.validation)
+        )
+
+        def score(candidate: Candidate) -> Score:
+            # Without progress bars: those of several workers would mingle.
+            with seeded(self.seed), redirect_stderr(io.StringIO()):
+                network = EncodedDBN(self.training.other + 1, candidate.hidden, inputs)
+                network.to(best_device()).pretrain(
+                    varied.rewound().batches(size), candidate.epochs, candidate.rates
+                )
+                before = readout_error(network, plain, checks)
+                history = fit(network, varied, checks, schedule, curves=False)
+            after = 1 - kept_epoch(history, schedule).validation_accuracy
+            passes = schedule.steps(count) / math.ceil(count / size)
+            passes = passes if schedule.patience is None else min(len(history), passes)
+            visible = network.get_parameter("rbms.0.w").shape[1]
+            cost = work(candidate, visible, passes) / work(ARBITRARY, visible, 0)
+            return Score(*(round(x, 6) for x in (before, after, cost)))
+
+        yield score
 
 
 def work(candidate: Candidate, visible: int, passes: float) -> float:
@@ -76,14 +93,15 @@ def work(candidate: Candidate, visible: int, passes: float) -> float:
 
 
 @torch.no_grad()
-def readout_error(network: Network, training: Dataset, validation: Dataset) -> float:
+def readout_error(network: EncodedDBN, training: Lessons, validation: Lessons) -> float:
     """The validation error of a least-squares classifier on the last hidden layer."""
 
-    def features(data: Dataset) -> Tensor:
-        batches = (batch.to(network.device) for batch in data.batches(256))
-        rows = torch.cat([network.features(batch.pictures, batch.sizes) for batch in batches])
-        return nn.functional.pad(rows.cpu().double(), (0, 1), value=1)
+    def read(data: Lessons) -> tuple[Tensor, Tensor]:
+        units, _, targets = map(torch.cat, zip(*data.batches(256), strict=True))
+        rows = network.rbms(units.to(network.device)).cpu().double()
+        return nn.functional.pad(rows, (0, 1), value=1), targets
 
-    x, y = features(training), nn.functional.one_hot(torch.tensor(training.targets)).double()
-    weights = torch.linalg.solve(x.T @ x + RIDGE * len(x) * torch.eye(x.shape[1]), x.T @ y)
-    return float(((features(validation) @ weights).argmax(1).numpy() != validation.targets).mean())
+    (x, targets), (others, truth) = read(training), read(validation)
+    ridge, y = RIDGE * len(x) * torch.eye(x.shape[1]), nn.functional.one_hot(targets).double()
+    weights = torch.linalg.solve(x.T @ x + ridge, x.T @ y)
+    return float(((others @ weights).argmax(1) != truth).double().mean())

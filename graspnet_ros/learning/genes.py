@@ -1,7 +1,9 @@
 """What the genetic search varies: each RBM's hidden units, epochs and learning rate."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
+from graspnet_ros.learning.dbn import HIDDEN_UNITS, LEARNING_RATES
 from graspnet_ros.learning.islands import Genes
 from graspnet_ros.learning.settings import Settings
 
@@ -17,6 +19,9 @@ class Candidate:
     epochs: tuple[int, ...]
     rates: tuple[float, ...]
 
+    def narrowed(self, share: float) -> "Candidate":
+        return replace(self, hidden=tuple(math.ceil(share * units) for units in self.hidden))
+
     def applied_to(self, base: Settings) -> Settings:
         stages = {"epochs": self.epochs, "rates": self.rates}
         return base.changed(network={"hidden": list(self.hidden)}, pretraining=stages)
@@ -24,6 +29,8 @@ class Candidate:
 
 ARBITRARY = Candidate((1000, 1000, 2000), (200, 200, 200), (0.001, 0.1, 0.1))
 """The DBN with which the paper compares its result (section 4)."""
+FOUND = Candidate(HIDDEN_UNITS, (120, 207, 221), LEARNING_RATES)
+"""The result of the paper's search."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,15 @@ class Space:
     hidden: tuple[int, int]
     epochs: tuple[int, int]
     rates: tuple[float, float]
+
+    def encode(self, candidate: Candidate) -> Genes:
+        """Of the nearest candidate that the space holds."""
+        spans = self.hidden, self.epochs, self.rates
+        return tuple(
+            min(max(math.log(value / low, high / low), 0.0), 1.0) if high > low else 0.0
+            for layer in zip(candidate.hidden, candidate.epochs, candidate.rates, strict=True)
+            for value, (low, high) in zip(layer, spans, strict=True)
+        )
 
     def decode(self, genes: Genes) -> Candidate:
         """A layer's three genes are neighbours. Rates keep three digits."""

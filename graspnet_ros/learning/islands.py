@@ -52,9 +52,16 @@ Island = list[Individual]
 
 
 def evolve(
-    plan: Plan, length: int, seed: int, assess: Callable[[Sequence[Genes]], Sequence[float]]
+    plan: Plan,
+    length: int,
+    seed: int,
+    assess: Callable[[Sequence[Genes]], Sequence[float]],
+    guesses: Sequence[Genes] = (),
 ) -> Iterator[list[Island]]:
-    """Each generation's islands, best individual first. `assess` gets a generation at a time."""
+    """Each generation's islands, best individual first. `assess` gets a generation at a time.
+
+    Each of the `guesses` is among the founders of one island. The others are random.
+    """
     islands: list[Island] = [[] for _ in plan.mutation]
     for generation in range(plan.generations):
         with _seeded(f"{seed}/{generation}"):
@@ -64,6 +71,8 @@ def evolve(
                 _breed(island, plan.crossover, rate) if island else _found(plan.individuals, length)
                 for island, rate in zip(islands, plan.mutation, strict=True)
             ]
+        for brood, guess in zip(broods, () if generation else guesses, strict=False):
+            brood[0] = guess
         objectives = iter(assess([genes for brood in broods for genes in brood]))
         islands = [
             _survivors(island + [Individual(g, next(objectives)) for g in brood], len(brood))

@@ -1,6 +1,5 @@
 """Tables that give a label to each folder or picture, as spreadsheets save them."""
 
-import codecs
 import csv
 import io
 import re
@@ -8,32 +7,34 @@ import unicodedata
 from pathlib import Path, PurePosixPath
 
 from graspnet_ros.errors import GraspnetError
+from graspnet_ros.text_files import read_text
 
+LARGEST = 100_000_000
+"""Bytes."""
 _KEY_HEADINGS = ("object", "folder", "file", "filename", "image", "id", "name", "category")
 _LABEL_HEADINGS = ("label", "grasp", "grasp_type", "grasp type", "class", "character")
+_UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
+"""Controls, which a terminal would obey, and marks without width."""
 
 
 def tidy(name: str) -> str:
     """One spelling of accents and spaces, whichever system wrote them."""
     readable = name.encode(errors="surrogateescape").decode(errors="replace")
-    return " ".join(unicodedata.normalize("NFC", readable).split())
+    return " ".join(_UNSEEN.sub("", unicodedata.normalize("NFC", readable)).split())
 
 
 def read_rows(path: Path) -> list[list[str]]:
     """The cells of a CSV file, tidied, without its empty rows."""
     try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise GraspnetError(f"cannot read the table {path}: {error.strerror}") from None
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = content.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
+        text = read_text(path, LARGEST)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise GraspnetError(f"cannot read the table {path}: {reason}") from None
     if "\0" in text:
         raise GraspnetError(f"the table {path} is not text: save it as CSV")
     text = re.sub(r"\Asep=.\s", "", text)
-    delimiter = max(";\t|,", key=lambda mark: sum(mark in line for line in text.splitlines()))
+    lines = text[:100_000].splitlines()
+    delimiter = max(";\t|,", key=lambda mark: sum(mark in line for line in lines))
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     try:
         return [cells for row in reader if any(cells := [tidy(cell) for cell in row])]
@@ -47,7 +48,7 @@ class LabelTable:
     def __init__(self, path: Path) -> None:
         self.path, rows = path, read_rows(path)
         headings = {*_KEY_HEADINGS, *_LABEL_HEADINGS}
-        lines = [sum(cell.casefold() in headings for cell in row) for row in rows]
+        lines = [sum(cell.casefold() in headings for cell in row) for row in rows[:100]]
         rows = rows[next((line for line, count in enumerate(lines) if count > 1), 0) :]  # titles
         if not rows or len(rows[0]) < 2:
             raise GraspnetError(f"the label table {path} needs two columns: a folder and a label")
@@ -62,7 +63,8 @@ class LabelTable:
         for row in rows[headed:]:
             name, value = (row[column] if column < len(row) else "" for column in (key, label))
             if len(value) > 1:  # `pinch` is `Pinch`, but `a` is not `A`
-                value = spellings.setdefault(value.casefold().rstrip("."), value)
+                plain = unicodedata.normalize("NFKC", value).casefold().rstrip(".")
+                value = spellings.setdefault(plain, value)
             if self._labels.setdefault(self._key(name), value) != value:
                 raise GraspnetError(f"the label table {path} gives {name} two labels")
         self.unused = {name for name, value in self._labels.items() if value}

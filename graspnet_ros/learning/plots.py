@@ -1,6 +1,8 @@
 """Pictures of a training: its curves, its confusions and what the network has learned."""
 
+import io
 import math
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,12 +13,22 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
+from graspnet_ros.files import write_whole
 from graspnet_ros.learning.dataset import Dataset
 from graspnet_ros.learning.evaluation import confusion
 from graspnet_ros.learning.trainer import Trained
 from graspnet_ros.learning.training import Epoch
 
 TILES_A_ROW = 12
+LEGIBLE = 80
+"""With more classes, a confusion matrix has no room for their names and counts."""
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    picture = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):  # of letters that the font lacks
+        figure.savefig(picture, format="png")
+    write_whole(path, picture.getvalue())
 
 
 def draw_curves(history: Sequence[Epoch], path: Path) -> None:
@@ -31,24 +43,27 @@ def draw_curves(history: Sequence[Epoch], path: Path) -> None:
         axes.set(xlabel="epoch", ylabel=name)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid(alpha=0.3)
-    figure.savefig(path)
+    save_figure(figure, path)
 
 
 def draw_confusion(counts: NDArray[np.int64], labels: Sequence[str], path: Path) -> None:
-    side = min(4 + 0.25 * len(labels), 24)
+    legible = len(labels) <= LEGIBLE
+    side = 4 + 0.25 * len(labels) if legible else 14
     figure = Figure((side, side), layout="constrained")
     axes = figure.subplots()
     shares = counts / counts.sum(1, keepdims=True).clip(1)
-    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-    for row, column in np.argwhere(counts):
-        colour = "white" if shares[row, column] > 0.5 else "black"
-        axes.text(column, row, counts[row, column], c=colour, size=8, ha="center", va="center")
-    names = [label[:30] for label in labels]
-    slant = 90 * (max(map(len, names)) > 2)
-    axes.set_xticks(range(len(names)), names, rotation=slant, parse_math=False)
-    axes.set_yticks(range(len(names)), names, parse_math=False)
+    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, interpolation="nearest")
+    if legible:
+        for row, column in np.argwhere(counts):
+            colour = "white" if shares[row, column] > 0.5 else "black"
+            count = axes.text(column, row, counts[row, column], ha="center", va="center")
+            count.set(color=colour, size=8, in_layout=False)
+        names = [label[:30] for label in labels]
+        slant = 90 * (max(map(len, names)) > 2)
+        axes.set_xticks(range(len(names)), names, rotation=slant, parse_math=False)
+        axes.set_yticks(range(len(names)), names, parse_math=False)
     axes.set(xlabel="answer", ylabel="truth", title=f"{counts.trace()} of {counts.sum()} right")
-    figure.savefig(path, format="png")
+    save_figure(figure, path)
 
 
 def draw_tiles(tiles: torch.Tensor, path: Path) -> None:
@@ -58,7 +73,9 @@ def draw_tiles(tiles: torch.Tensor, path: Path) -> None:
     margins = (1, 1, 1, 1, 0, 0, 0, rows * TILES_A_ROW - len(tiles))
     grid = torch.nn.functional.pad(large, margins, value=1).unflatten(0, (rows, TILES_A_ROW))
     sheet = grid.permute(0, 3, 1, 4, 2).flatten(2, 3).flatten(0, 1)
-    PIL.Image.fromarray((255 * sheet.clamp(0, 1)).byte().numpy()).save(path)
+    picture = io.BytesIO()
+    PIL.Image.fromarray((255 * sheet.clamp(0, 1)).byte().numpy()).save(picture, "png")
+    write_whole(path, picture.getvalue())
 
 
 def draw_all(trained: Trained, data: Dataset, folder: Path) -> None:

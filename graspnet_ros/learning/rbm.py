@@ -26,11 +26,14 @@ class RBM(nn.Module):
         self.register_buffer("m", torch.zeros(visible))
 
     def forward(self, v: Tensor) -> Tensor:
-        return torch.sigmoid(nn.functional.linear(v - self.m, self.w, self.b))
+        return self._hidden(v - self.m)
+
+    def _hidden(self, centred: Tensor) -> Tensor:
+        return nn.functional.linear(centred, self.w, self.b).sigmoid_()
 
     def visible(self, h: Tensor) -> Tensor:
         """P(v = 1 | h)."""
-        return torch.sigmoid(torch.addmm(self.a, h, self.w))
+        return torch.addmm(self.a, h, self.w).sigmoid_()
 
     @torch.no_grad()
     def learn(
@@ -45,14 +48,14 @@ class RBM(nn.Module):
         chain = None
         for _ in range(epochs):
             for rows in torch.randperm(len(data)).split(batch_size):
-                v0 = data[rows]
-                h0 = self(v0)
+                v0 = data.index_select(0, rows.to(data.device)).sub_(self.m)
+                h0 = self._hidden(v0)
                 start = h0 if chain is None else chain
-                v1 = self.visible((torch.rand_like(start) < start).to(start.dtype))
-                h1 = self(v1)
+                v1 = self.visible(torch.rand_like(start).lt_(start)).sub_(self.m)
+                h1 = self._hidden(v1)
                 chain = h1 if persistent else None
                 # <h v> of the data, less <h v> of the model
-                self.w.addmm_(h0.T, v0 - self.m, alpha=rate / len(v0))
-                self.w.addmm_(h1.T, v1 - self.m, alpha=-rate / len(v1))
-                self.a.add_(v0.mean(0) - v1.mean(0), alpha=rate)
-                self.b.add_(h0.mean(0) - h1.mean(0), alpha=rate)
+                for v, h, weight in (v0, h0, rate / len(v0)), (v1, h1, -rate / len(v1)):
+                    self.w.addmm_(h.T, v, alpha=weight)
+                    self.a.add_(v.sum(0), alpha=weight)
+                    self.b.add_(h.sum(0), alpha=weight)

@@ -1,19 +1,35 @@
 """All that decides how a network is trained, and the file that holds it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import ceil
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    StrictBool,
+    TypeAdapter,
+    ValidationError,
+)
 
 from graspnet_ros.errors import GraspnetError
+from graspnet_ros.files import write_whole
+from graspnet_ros.text_files import load_yaml
 
 VERSION = 1
 _STRICT = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 _Count = Annotated[int, Field(ge=0)]
 _Amount = Annotated[float, Field(ge=0)]
 _Share = Annotated[float, Field(ge=0, le=1)]
+_Plain = Annotated[StrictBool | int | float | bool | str, Field(union_mode="left_to_right")]
+"""A number or a truth value counts as one even in quotes."""
+_PLAIN = TypeAdapter[Any](_Plain | list[_Plain])
 
 
 @dataclass(frozen=True)
@@ -38,6 +54,16 @@ class Schedule:
     most_steps: PositiveInt | None = None
     smoothing: _Share = 0.0
     """The share of each target that is spread over all classes."""
+
+    def evened(self, pictures: int) -> "Schedule":
+        """With equal batches: in a small data set, a few pictures left over jolt every epoch."""
+        return replace(self, batch_size=ceil(pictures / ceil(pictures / self.batch_size)))
+
+    def steps(self, pictures: int) -> int:
+        """How many updates there are, unless patience runs out."""
+        each = ceil(pictures / self.batch_size)
+        steps = each * max(self.epochs, ceil(self.least_steps / each))
+        return min(steps, self.most_steps or steps)
 
 
 @dataclass(frozen=True)
@@ -76,7 +102,7 @@ class Settings(BaseModel):
 
     version: Literal[1] = 1
     architecture: str
-    network: dict[str, Any] = {}
+    network: dict[str, Annotated[Any, BeforeValidator(_PLAIN.validate_python)]] = {}
     """Arguments of the network's class."""
     pretraining: Pretraining = Pretraining()
     schedule: Schedule
@@ -88,24 +114,35 @@ class Settings(BaseModel):
         return Settings(**fields | {name: fields[name] | new for name, new in sections.items()})
 
 
+class _Version(BaseModel):
+    version: int = VERSION
+
+
 def save_settings(settings: Settings, path: Path) -> None:
     text = yaml.safe_dump(settings.model_dump(mode="json"), sort_keys=False)
-    path.write_text(text, encoding="utf-8")
+    write_whole(path, text.encode())
+
+
+def _in_lower_case(fields: Any, depth: int = 2) -> Any:
+    """No key or word in a settings file has a capital letter."""
+    if isinstance(fields, dict) and depth:
+        return {str(key).lower(): _in_lower_case(each, depth - 1) for key, each in fields.items()}
+    return fields.lower() if isinstance(fields, str) else fields
 
 
 def load_settings(path: Path) -> Settings:
     """Read YAML or JSON. Whatever is wrong with the file gives one `GraspnetError`."""
     try:
-        fields = yaml.safe_load(path.read_bytes())
-        version = fields.get("version") if isinstance(fields, dict) else None
-        if not (isinstance(version, int) and version > VERSION):
-            return Settings.model_validate(fields)
-        reason = f"they have version {version}, newer than {VERSION}: upgrade graspnet_ros"
-    except OSError as error:
-        reason = str(error.strerror)
-    except yaml.YAMLError:
-        reason = "the file is not YAML"
+        fields = _in_lower_case(load_yaml(path, typed=True))
+        if not isinstance(fields, dict):
+            raise ValueError("it holds no settings; `graspnet train` writes some to start from")
+        if (version := _Version.model_validate(fields).version) > VERSION:
+            newer = f"they have version {version}, newer than {VERSION}"
+            raise ValueError(f"{newer}: upgrade graspnet_ros")
+        return Settings.model_validate(fields | {"version": version})
     except ValidationError as error:
         first = error.errors()[0]
-        reason = f"{'.'.join(map(str, first['loc'])) or 'the file'}: {first['msg']}"
+        reason = f"{'.'.join(map(str, first['loc'][:2]))}: {first['msg']}"
+    except (OSError, ValueError) as error:
+        reason = str(getattr(error, "strerror", error))
     raise GraspnetError(f"cannot use the settings {path}: {reason}")

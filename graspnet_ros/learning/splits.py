@@ -1,11 +1,10 @@
 """Training, validation and test sets that share no picture (WWC) or no object (BOC)."""
 
+import hashlib
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.learning.dataset import Dataset
@@ -23,12 +22,16 @@ class Split(NamedTuple):
 def _units(data: Dataset, sampling: Sampling) -> NDArray[np.int64]:
     """Numbers what must stay together: copies of a picture and, in BOC, views of an object."""
     seen: dict[bytes, int] = {}
-    copies = np.array([seen.setdefault(image.tobytes(), len(seen)) for image in data.images])
+    images = data.images[..., 0] if data.is_grey() else data.images
+    digests = (hashlib.sha256(image.tobytes()).digest() for image in images)
+    copies = np.array([seen.setdefault(digest, len(seen)) for digest in digests])
     if sampling == "wwc":
         return copies
+    from scipy.sparse import coo_array, csgraph  # slow to import
+
     objects = len(seen) + np.unique(data.groups, return_inverse=True)[1]
     links = coo_array((np.ones(len(data)), (copies, objects)), (objects.max() + 1,) * 2)
-    return connected_components(links, directed=False)[1][copies]
+    return csgraph.connected_components(links, directed=False)[1][copies]
 
 
 def _deal(data: Dataset, sampling: Sampling, parts: int, seed: int) -> NDArray[np.int64]:

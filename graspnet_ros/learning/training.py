@@ -2,17 +2,18 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from typing import Protocol
 
 import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
 from graspnet_ros.errors import GraspnetError
-from graspnet_ros.learning.dataset import Batch, Dataset
+from graspnet_ros.learning.dataset import Batch
 from graspnet_ros.learning.network import Network
+from graspnet_ros.learning.optimizers import Optimizer
 from graspnet_ros.learning.settings import Schedule
 
 _DECAYS: dict[str, Callable[[int, int], float]] = {
@@ -20,6 +21,14 @@ _DECAYS: dict[str, Callable[[int, int], float]] = {
     "cosine": lambda step, steps: 0.01 + 0.99 * (1 + math.cos(math.pi * step / steps)) / 2,
     "none": lambda step, steps: 1.0,
 }
+
+
+class Batches(Protocol):
+    """Such as a `Dataset`."""
+
+    def __len__(self) -> int: ...
+
+    def batches(self, size: int, shuffle: bool = False) -> Iterator[Batch]: ...
 
 
 @dataclass(frozen=True)
@@ -42,24 +51,28 @@ def assess(network: Network, batches: Iterable[Batch]) -> tuple[float, float]:
     return float(loss), float((logits.argmax(1) == targets).float().mean())
 
 
-def _optimizer(network: Network, schedule: Schedule) -> torch.optim.Optimizer:
-    weights, rate, decay = network.parameters(), schedule.rate, schedule.weight_decay
-    if schedule.optimizer == "sgd":
-        return torch.optim.SGD(weights, rate, schedule.momentum, weight_decay=decay, fused=True)
-    return torch.optim.AdamW(weights, rate, weight_decay=decay, fused=True)
+def kept_epoch(history: Sequence[Epoch], schedule: Schedule) -> Epoch:
+    """The one whose weights `fit` leaves in the network."""
+    if schedule.patience is None:
+        return history[-1]
+    return min(history, key=lambda epoch: epoch.validation_loss)
 
 
 def fit(
     network: Network,
-    training: Dataset,
-    validation: Dataset,
+    training: Batches,
+    validation: Batches,
     schedule: Schedule,
     augment: Callable[[Batch], Batch] = lambda batch: batch,
     *,
     vary_validation: bool = True,
     objective: Callable[[Batch], Tensor] | None = None,
+    curves: bool = True,
 ) -> list[Epoch]:
-    """Minimize the cross-entropy, or `objective`, on the device where the network is."""
+    """Minimize the cross-entropy, or `objective`, on the device where the network is.
+
+    Without `curves`, only the epochs whose validation decides something are in the result.
+    """
 
     def cross_entropy(batch: Batch) -> Tensor:
         logits = network(batch.pictures, batch.sizes)
@@ -76,10 +89,8 @@ def fit(
         return loss, accuracy
 
     each = math.ceil(len(training) / schedule.batch_size)
-    steps = each * max(schedule.epochs, math.ceil(schedule.least_steps / each))
-    steps = min(steps, schedule.most_steps or steps)
-    optimizer, decay = _optimizer(network, schedule), _DECAYS[schedule.decay]
-    rates = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: decay(step, steps))
+    steps = schedule.steps(len(training))
+    optimizer, decay = Optimizer(network, schedule), _DECAYS[schedule.decay]
     checks = list(validation.batches(max(schedule.batch_size, 256)))
     checks = list(map(augment, checks)) if vary_validation else checks
     history: list[Epoch] = []
@@ -89,17 +100,16 @@ def fit(
             network.train()
             total, count = 0.0, 0
             batches = training.batches(schedule.batch_size, shuffle=True)
-            for batch in map(augment, islice(batches, steps - epoch * each)):
+            for step, batch in zip(range(epoch * each, steps), map(augment, batches), strict=False):
                 loss = (objective or cross_entropy)(batch.to(network.device))
-                optimizer.zero_grad()
-                loss.backward()
-                optimizer.step()
-                rates.step()
+                optimizer.descend(loss, schedule.rate * decay(step, steps))
                 total += loss.item() * len(batch.targets)
                 count += len(batch.targets)
                 progress.update()
             if not math.isfinite(total):
                 raise GraspnetError("training diverged: lower the learning rate")
+            if not curves and schedule.patience is None and step + 1 < steps:
+                continue
             history.append(Epoch(total / count, *check()))
             progress.set_postfix(accuracy=f"{history[-1].validation_accuracy:.2%}", refresh=False)
             if schedule.patience is None:

@@ -1,19 +1,18 @@
 """The genetic search for a DBN's settings, from pictures to the best candidate."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.stats import rankdata
 from tqdm import tqdm
 
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.learning.checkpoint import Checkpoint
 from graspnet_ros.learning.dataset import Dataset
 from graspnet_ros.learning.fitness import Score, Trial
-from graspnet_ros.learning.genes import GENES, Candidate, Space
+from graspnet_ros.learning.genes import FOUND, GENES, Candidate, Space
 from graspnet_ros.learning.islands import Genes, Plan, evolve
 from graspnet_ros.learning.settings import Settings
 from graspnet_ros.workers import workers
@@ -30,6 +29,8 @@ class Budget:
     """A candidate trains on at most this many, and is judged on at most as many."""
     steps: int | None = None
     """Of a candidate's fine-tuning, at most."""
+    guesses: tuple[Candidate, ...] = ()
+    """Founders of the first islands, which are tried before the random ones."""
 
 
 BUDGETS = {
@@ -38,6 +39,7 @@ BUDGETS = {
         Space(hidden=(64, 600), epochs=(2, 60), rates=(0.01, 0.5)),
         pictures=1000,
         steps=300,
+        guesses=tuple(map(FOUND.narrowed, (1 / 3, 2 / 3, 1))),
     ),
     "paper": Budget(Plan(), Space(hidden=(100, 2000), epochs=(20, 250), rates=(0.001, 0.5))),
 }
@@ -78,9 +80,10 @@ class Search:
         self._base = base.changed(pretraining={"pictures": len(samples[0])})
         caps = [steps for steps in (base.schedule.most_steps, budget.steps) if steps]
         short = self._base.changed(schedule={"most_steps": min(caps, default=None)})
-        self._trial = Trial(short, samples[0], samples[1], seed)
+        self.trial = Trial(short, samples[0], samples[1], seed)
         limits = asdict(budget)
         del limits["plan"]["generations"]  # so that a search can be taken further
+        del limits["guesses"]  # they go with the checkpoint's format
         search = {
             "seed": seed,
             "settings": base.model_dump(mode="json", exclude_defaults=True),
@@ -93,22 +96,33 @@ class Search:
         """For training in full."""
         return candidate.applied_to(self._base)
 
-    def run(self, count: int = 1, scheduler: str | None = None) -> Iterator[Generation]:
-        """The same generations on any workers, and after any interruption."""
-        scores, decode = self.checkpoint.scores, self._budget.space.decode
+    def run(
+        self,
+        count: int = 1,
+        scheduler: str | None = None,
+        watch: Callable[[Candidate, Score], None] = lambda best, score: None,
+    ) -> Iterator[Generation]:
+        """The same generations on any workers, and after any interruption.
+
+        After each training, `watch` is shown the best candidate so far.
+        """
+        scores, space = self.checkpoint.scores, self._budget.space
+        guesses = [space.encode(one) for one in self._budget.guesses if self.checkpoint.format > 1]
         met: dict[Candidate, Score] = {}
 
         def assess(generation: Sequence[Genes]) -> list[float]:
-            candidates = list(map(decode, generation))
-            new = [one for one in dict.fromkeys(candidates) if one not in scores]
+            candidates = list(map(space.decode, generation))
+            first = [space.decode(genes) for genes in guesses if genes in generation]
+            new = [one for one in dict.fromkeys(first + candidates) if one not in scores]
             results = tqdm(spread(new), "training", len(new), False, unit="DBN", disable=None)
             for score, candidate in zip(results, new, strict=True):
                 self.checkpoint.add(candidate, score)
+                watch(*min(scores.items(), key=lambda trial: trial[1].fitness))
             met.update({one: scores[one] for one in candidates})
             return [scores[one].fitness for one in candidates]
 
-        with workers(self._trial.start, count, scheduler) as spread:
-            history = evolve(self._budget.plan, GENES, self._trial.seed, assess)
+        with workers(self.trial.start, count, scheduler) as spread:
+            history = evolve(self._budget.plan, GENES, self.trial.seed, assess, guesses)
             for number, islands in enumerate(history, 1):
                 best = min(met, key=lambda one: met[one].fitness)
                 fitness = [[one.objective for one in island] for island in islands]
@@ -119,7 +133,8 @@ def sample(data: Dataset, count: int | None, seed: int) -> Dataset:
     """At most `count` pictures. Classes keep their shares, and a rare one is not lost."""
     order = np.random.default_rng(seed).permutation(len(data))
     targets = data.targets[order]
-    places = rankdata(targets, "ordinal") - rankdata(targets, "min")
+    by_class = np.argsort(targets, kind="stable")
+    places = np.argsort(by_class) - np.searchsorted(targets[by_class], targets)
     shares = places / np.bincount(targets)[targets]
     return data.select(np.sort(order[np.argsort(shares, kind="stable")[:count]]))
 
@@ -128,6 +143,6 @@ def _digest(*parts: Dataset) -> str:
     digest = hashlib.sha256()
     for data in parts:
         digest.update(repr((data.labels, data.images.shape)).encode())
-        for column in (data.images, data.sizes, data.targets):
+        for column in (*data.blocks(), data.sizes, data.targets):
             digest.update(np.ascontiguousarray(column).data)
     return digest.hexdigest()

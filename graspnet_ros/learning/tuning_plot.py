@@ -1,6 +1,5 @@
 """The search's progress, after figures 3 and 4 of Hossain, Capi and Jindai."""
 
-import io
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator
 
-from graspnet_ros.files import write_whole
+from graspnet_ros.learning.plots import save_figure
 from graspnet_ros.learning.tuning import Generation
 
 
@@ -38,6 +37,4 @@ def draw_progress(history: Sequence[Generation], path: Path) -> None:
     for axes in (curves, everyone):
         axes.set(xlabel="generation", xlim=edges[[0, -1]])
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png")
-    write_whole(path, picture.getvalue())
+    save_figure(figure, path)

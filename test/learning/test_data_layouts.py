@@ -2,6 +2,7 @@
 
 import shutil
 import unicodedata
+import zipfile
 
 import numpy as np
 import PIL.Image
@@ -131,3 +132,35 @@ def test_an_empty_class_a_corrupt_picture_and_no_data_are_named(tmp_path):
     assert str(cut) in refusal(tmp_path)
     (tmp_path / "pink").mkdir()
     assert f"{tmp_path / 'pink'} has no pictures" in refusal(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["ble\u0301/{}.png", "blé\\{}.png", "./blé/{}.png"])
+def test_zips_as_macos_and_powershell_make_them(tmp_path, name):
+    """Names are UTF-8 without the flag that says so."""
+    picture = (write_folders(tmp_path / "source", COLOURS, 1) / "red" / "0.png").read_bytes()
+    names = [name.format(1).encode(), name.format(2).encode(), b"red/3.png", b"__MACOSX/._3.png"]
+    stand_ins = [str(number) * len(each) for number, each in enumerate(names)]
+    with zipfile.ZipFile(path := tmp_path / "set.zip", "w") as archive:
+        for stand_in in stand_ins:
+            archive.writestr(stand_in, picture)
+    for stand_in, real in zip(stand_ins, names, strict=True):
+        path.write_bytes(path.read_bytes().replace(stand_in.encode(), real))
+    assert counts(load_dataset(path, 28)) == {"blé": 2, "red": 1}
+
+
+def test_idx_labels_may_be_packed_when_the_images_are_not(tmp_path):
+    write_idx(tmp_path / "TRAIN-IMAGES-IDX3-UBYTE", np.zeros((2, 28, 28)))
+    write_idx(tmp_path / "train-labels-idx1-ubyte.gz", np.arange(2))
+    data = load_dataset(tmp_path, 48)
+    assert counts(data) == {"0": 1, "1": 1} and data.is_grey()
+    assert data.select(np.array([1])).images.strides[-1] == 0  # grey is held once
+
+
+def test_phone_photos_in_a_folder_are_read_whatever_their_format(tmp_path):
+    photo = np.full((900, 1200, 3), COLOURS["red"], np.uint8)
+    for name in ("a.HEIC", "b.JPG", "c.webp", "d.tif"):
+        write(tmp_path / "my cup" / name, photo)
+    (tmp_path / "my cup" / "a.MOV").write_text("a live photo's film")
+    data = load_dataset(tmp_path, 28)
+    assert counts(data) == {"my cup": 4}
+    assert np.abs(data.images - np.array(COLOURS["red"])).max() <= 4

@@ -9,7 +9,7 @@ from picture_sets import COLOURS, letter, write_folders
 from graspnet_ros.cli.main import main
 from graspnet_ros.learning.architectures import preset
 from graspnet_ros.learning.model_file import load_model
-from graspnet_ros.learning.settings import save_settings
+from graspnet_ros.learning.settings import load_settings, save_settings
 from graspnet_ros.resources import shipped
 
 
@@ -75,6 +75,9 @@ def test_written_settings_and_a_seed_repeat_a_training(tmp_path, graspnet):
         ("architecture: mcnn", "architecture: dbn", "is for dbn"),
         ("network: {}", "network: {layers: 3}", "layers"),
         ("network: {}", "network: [", "not YAML"),
+        ("  rate: 0.06", "\trate: 0.06", "use spaces, not tabs"),
+        ("rate: 0.06", "rate: 0.06\n  rate: 0.1", "'rate' is repeated in line"),
+        ("network: {}", "network: {units: 9000000}", "the limit is 100,000,000"),
     ],
 )
 def test_bad_settings_are_refused_by_name(tmp_path, graspnet, old, new, words):
@@ -92,3 +95,31 @@ def test_one_class_is_too_few_and_a_recognizer_predicts_without_sizes(tmp_path, 
     model = shipped("models/dbn.safetensors")
     [answer] = graspnet("predict", model, data / "red" / "0.png")
     assert answer["label"] in load_model(model).labels and not answer["known"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_settings_as_people_type_and_save_them(tmp_path, encoding):
+    text = """# 90° à droite
+Version: "1"
+Architecture: DLNet
+network: {colour: "false", units: "64"}
+schedule: {Epochs: 3, rate: 1e-3, optimizer: SGD}
+"""
+    (path := tmp_path / "my settings.YAML").write_text(text, encoding, newline="\r\n")
+    settings = load_settings(path)
+    assert (settings.architecture, settings.network) == ("dlnet", {"colour": False, "units": 64})
+    assert (settings.schedule.rate, settings.schedule.optimizer) == (0.001, "sgd")
+
+
+def test_a_label_is_only_text(tmp_path, graspnet, recwarn):
+    labels = ["../../out", r"$\frac{$ =1+1", "<b>杯子\x1b"]
+    data, table = write_folders(tmp_path / "data", COLOURS), tmp_path / "labels.csv"
+    table.write_text("".join(f"{a},{b}\n" for a, b in zip(COLOURS, labels, strict=True)), "utf-8")
+    model, before = tmp_path / "model", set(tmp_path.rglob("*"))
+    graspnet("train", "dbn", data, "--labels", table, "-o", model, "--preset", "quick")
+    assert set(load_model(model).labels) == {*labels[:2], "<b>杯子"}
+    made = {path.name for path in set(tmp_path.rglob("*")) - before}
+    plots = {"curves.png", "confusion.png", "filters.png"}
+    assert made == {"model", "model.report", "settings.yaml", *plots} and not recwarn.list
+    table.write_text(table.read_text("utf-8").replace("out", "OUT"), "utf-8")
+    assert graspnet("evaluate", model, data, "--labels", table)[0]["accuracy"] == 1

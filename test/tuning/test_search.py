@@ -2,23 +2,25 @@
 
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from graspnet_ros.errors import GraspnetError
+from graspnet_ros.learning import lessons
 from graspnet_ros.learning.checkpoint import Checkpoint
 from graspnet_ros.learning.dataset import Dataset
 from graspnet_ros.learning.fitness import Score, Trial, work
-from graspnet_ros.learning.genes import ARBITRARY, Candidate, Space
+from graspnet_ros.learning.genes import ARBITRARY, FOUND, Candidate, Space
 from graspnet_ros.learning.islands import Plan
 from graspnet_ros.learning.settings import Schedule, Settings
 from graspnet_ros.learning.tuning import BUDGETS, Budget, Search, sample
 
 SAMPLE = Path(__file__).with_name("checkpoint1.json")
 BASE = Settings(architecture="dbn", network={"inputs": ["grey"]}, schedule=Schedule(20, 0.02))
-TINY = Budget(Plan(3, 1, mutation=(0.1,)), Space((8, 32), (1, 4), (0.01, 0.1)))
+TINY = Budget(Plan(3, 1, mutation=(0.1,)), Space((8, 32), (1, 4), (0.01, 0.1)), guesses=(FOUND,))
 
 
 def bars(targets):
@@ -40,9 +42,8 @@ def test_genes_span_their_space_logarithmically():
 
 
 def test_the_papers_space_holds_both_of_its_networks():
-    found = Candidate((535, 229, 355), (120, 207, 221), (0.04474, 0.44727, 0.44727))
     for name, (low, high) in vars(BUDGETS["paper"].space).items():
-        assert all(low <= x <= high for x in getattr(found, name) + getattr(ARBITRARY, name))
+        assert all(low <= x <= high for x in getattr(FOUND, name) + getattr(ARBITRARY, name))
 
 
 def test_errors_are_those_of_the_validation_pictures_and_cost_is_counted_work():
@@ -63,13 +64,14 @@ def test_a_sample_keeps_the_shares_of_the_classes_and_a_rare_one():
     assert len(sample(data, None, 0)) == len(sample(data, 5000, 0)) == 901
 
 
-def test_a_checkpoint_of_format_1_resumes_without_training(tmp_path):
-    path = Path(shutil.copy(SAMPLE, tmp_path))
+@pytest.mark.parametrize("kept", [SAMPLE, SAMPLE.with_name("checkpoint2.json")])
+def test_a_checkpoint_of_each_format_resumes_without_training(tmp_path, kept):
+    path = Path(shutil.copy(kept, tmp_path))
     search = tiny_search(path)
     stored = dict(search.checkpoint.scores)
     [generation] = search.run()
     assert generation.islands == [sorted(score.fitness for score in stored.values())]
-    assert len(stored) == 3 and path.read_bytes() == SAMPLE.read_bytes()
+    assert len(stored) == 3 and path.read_bytes() == kept.read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -79,7 +81,7 @@ def test_a_checkpoint_of_format_1_resumes_without_training(tmp_path):
         (b"\x80\xff", "damaged"),
         (b"[]", "not a checkpoint"),
         (SAMPLE.read_bytes().replace(b'"cost":', b'"cost":NaN,"was":'), "damaged"),
-        (b'{"format": 2}', "format 2, newer than 1; upgrade"),
+        (b'{"format": 3}', "format 3, newer than 2; upgrade"),
     ],
     ids=["cut", "binary", "foreign", "nan", "newer"],
 )
@@ -107,3 +109,22 @@ def test_only_a_dbn_is_tuned(tmp_path):
     other = Settings(architecture="mcnn", schedule=Schedule(1))
     with pytest.raises(GraspnetError, match="only a dbn"):
         Search(TINY, other, bars([0]), bars([0]), 0, tmp_path / "checkpoint.json")
+
+
+def test_the_guess_is_tried_first_and_the_best_is_shown_after_each_training(tmp_path):
+    search, shown = tiny_search(tmp_path / "checkpoint.json"), []
+    [generation] = search.run(watch=lambda *best: shown.append(best))
+    assert shown[0][0] == Candidate((32, 32, 32), (4, 4, 4), (0.0447, 0.1, 0.1))
+    assert len(shown) == 3 and shown[-1] == (generation.best, generation.score)
+
+
+def test_a_score_depends_neither_on_earlier_candidates_nor_on_the_batches_kept(monkeypatch):
+    data = bars([0, 1, 2] * 20)
+    noisy = replace(data, images=np.random.default_rng(0).integers(0, 256, data.images.shape, "u1"))
+    base = BASE.changed(schedule={"batch_size": 16, "epochs": 3}, variation={"shift": 0.2})
+    trial, one = Trial(base, noisy, noisy, 0), Candidate((16, 16, 16), (2, 2, 2), (0.1, 0.1, 0.1))
+    with trial.start() as score:
+        score(one.narrowed(0.5))
+        second = score(one)
+    monkeypatch.setattr(lessons, "MEMORY", 0)
+    assert trial.score(one) == second
