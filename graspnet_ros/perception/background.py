@@ -6,7 +6,17 @@ from numpy.typing import NDArray
 
 from graspnet_ros.arrays import Image
 from graspnet_ros.perception import table
-from graspnet_ros.perception.morphology import Flags, disc, distance_to, doubled, grow, opened
+from graspnet_ros.perception.morphology import (
+    Flags,
+    Indices,
+    disc,
+    distance_to,
+    doubled,
+    grow,
+    opened,
+)
+from graspnet_ros.perception.samples import quantile, some_of, values_at
+from graspnet_ros.perception.scope import Scope
 from graspnet_ros.perception.shadows import broad_shadow
 from graspnet_ros.perception.tones import (
     Plane,
@@ -15,7 +25,6 @@ from graspnet_ros.perception.tones import (
     deviation,
     halve,
     resized,
-    sample,
     spread,
     to_tones,
     uniform,
@@ -34,60 +43,67 @@ _AGREE = 0.15  # a step that differs by more between the pictures is an object's
 class EmptyTable:
     """The camera may have shifted and the light changed: each part is used as far as it fits."""
 
-    def __init__(self, image: Image, area: Flags) -> None:
+    def __init__(self, image: Image, scope: Scope) -> None:
         tones = to_tones(denoised(image))
         half = halve(tones)
         steep = table.steepness(half)
-        edges = table.edge_strength(steep, table.edge_limits(steep, area))
-        bare = table.find_bare(half, edges, area, empty=True)
-        near, wide = _local_means(half, bare)
+        edges = table.edge_strength(steep, table.edge_limits(steep, scope))
+        bare, _ = table.find_bare(half, edges, scope, empty=True)
+        shaded = broad_shadow(half, bare)
+        self.brightness = np.maximum(half[0], quantile(half[0].take(some_of(bare & ~shaded))))
+        """At half size, without its shadows."""
+        near, wide = _local_means(half, bare & ~shaded, shaded)
         detail = tones - resized(near, tones.shape)
-        least = np.maximum(MARK, 4.5 * deviation(sample(detail, doubled(bare))))
+        least = np.maximum(MARK, 4.5 * deviation(values_at(detail, some_of(doubled(bare)))))
         marks = grow((np.abs(detail) > uniform(least)).any(axis=0) & ~doubled(bare), 1)
         fine = cv2.GaussianBlur(detail[0] * ~marks, (0, 0), 0.6)
-        self._grains = np.stack([fine, resized(near[0] - wide[0], fine.shape)])
-        self._half_grains = halve(self._grains)
+        self.grains = np.stack([fine, *resized(near[:1] - wide[:1], fine.shape)])
+        """The table's fine pattern, and its broad one."""
+        self.half_grains = halve(self.grains)
         self.marks = grow(marks, SHIFT)
+        steepest = table.steepness(self.half_grains.sum(axis=0)[None])[0][scope.area].max()
+        self.plain = steepest < table.FAINTEST[0] / 2 and not self.marks.any()
+        """There is no pattern worth taking away."""
         self._low, self._high = (
             np.stack([extreme(plane, disc(SHIFT)).ravel() for plane in detail])
             for extreme in (cv2.erode, cv2.dilate)
         )
 
-    def grain(self, brightness: Plane, area: Flags) -> Plane:
-        """The table's pattern at full size, as strong as it shows in a half-size picture."""
-        gains = []
-        for grain, lag in zip(self._half_grains, _LAGS, strict=True):
-            seen, known = (
-                sample(plane[lag:, lag:] - plane[:-lag, :-lag], area[lag:, lag:])
-                for plane in (brightness, grain)
+    def gains(self, brightness: Plane, scope: Scope) -> NDArray[np.float32]:
+        """How strongly each of the two grains shows in a half-size picture."""
+        gains, width = np.zeros(2, np.float32), brightness.shape[1]
+        for index, lag in enumerate(_LAGS):
+            here = scope.some[(scope.some >= lag * width) & (scope.some % width >= lag)]
+            seen, steps = (
+                values_at(planes, here) - values_at(planes, here - lag * (width + 1))
+                for planes in (brightness, self.half_grains)
             )
-            known *= np.abs(seen - known) < _AGREE
-            gains.append(np.clip(seen @ known / (known @ known + 1e-6), 0, 1.1))
-            brightness = brightness - gains[-1] * grain
-        return gains[0] * self._grains[0] + gains[1] * self._grains[1]
+            seen -= gains @ steps
+            known = steps[index] * (np.abs(seen - steps[index]) < _AGREE)
+            gains[index] = min(max(seen @ known / (known @ known + 1e-6), 0), 1.1)
+        return gains
 
-    def excuse(
-        self, contrast: Plane, where: NDArray[np.intp], residual: Tones, tolerance: Tones
-    ) -> None:
+    def excuse(self, contrast: Plane, where: Indices, residual: Tones, tolerance: Tones) -> None:
         """Lower `contrast` where the `residual` is that of one of the table's own marks."""
         marked = np.flatnonzero(self.marks.take(where))
+        if len(marked) == 0:
+            return
         seen = residual.take(marked, axis=1)
         low, high = (limit.take(where[marked], axis=1) for limit in (self._low, self._high))
         beyond = np.abs(seen - np.clip(seen, low, high)) / (EXCUSE * tolerance)
         contrast[marked] = np.minimum(contrast[marked], beyond.max(axis=0))
 
 
-def trust(steep_before: Plane, steep_after: Plane, limit: float) -> Plane:
-    """1, but 0 where taking the grain away made an edge: that of a shadow which has gone."""
-    false = (steep_after > 0.8 * limit) & (steep_before < 0.6 * steep_after)
-    doubtful = grow(opened(grow(false, 1), 2), 5)
-    return np.asarray(cv2.blur((~doubtful).astype(np.float32), (5, 5)), np.float32)
+def distrust(before: table.Steepness, after: table.Steepness, limit: float) -> Plane | None:
+    """1 where taking the grain away made an edge: that of a shadow which has gone. None if none."""
+    false = (after > int(0.8 * limit)) & (5 * before < 3 * after)
+    if not (false.any() and (false := opened(grow(false, 1), 2)).any()):
+        return None
+    return np.asarray(cv2.blur(grow(false, 5).astype(np.float32), (5, 5)), np.float32)
 
 
-def _local_means(tones: Tones, bare: Flags) -> Tones:
+def _local_means(tones: Tones, lit: Flags, shaded: Flags) -> Tones:
     """Over a small and a large reach, but never across the edge of a shadow."""
-    shaded = broad_shadow(tones, bare)
-    lit = bare & ~shaded
     means = [spread(tones, lit, levels) for levels in (2, 5)]
     if shaded.any():
         in_shade = distance_to(shaded) < distance_to(lit)

@@ -8,6 +8,7 @@ import numpy as np
 
 from graspnet_ros.arrays import Floats, Mask
 from graspnet_ros.errors import GraspnetError
+from graspnet_ros.perception.morphology import disc
 
 OUTLINE_TOLERANCE = 0.3
 """How far, in pixels, the simplified outline may leave the traced one."""
@@ -45,19 +46,19 @@ class Detection:
     def from_outline(cls, outline: Floats, clipped: bool = False) -> "Detection":
         """Measure a polygon."""
         moments = cv2.moments(outline.astype(np.float32))
-        center = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
+        center = moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
         angle = 0.5 * math.atan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"])
-        along, across = ((outline - center) @ axes(angle).T).T
-        if along.max() > -along.min():  # the heavier end is the one nearer to the centroid
+        along, across = (axes(angle) @ (outline - center).T).tolist()
+        if max(along) > -min(along):  # the heavier end is the one nearer to the centroid
             angle -= math.copysign(math.pi, angle)
-        (x0, y0), (x1, y1) = outline.min(axis=0).tolist(), outline.max(axis=0).tolist()
+        u, v = outline.T.tolist()
         return cls(
             outline=outline,
-            box=(x0, y0, x1, y1),
-            center=(float(center[0]), float(center[1])),
+            box=(min(u), min(v), max(u), max(v)),
+            center=center,
             angle=angle,
-            length=float(np.ptp(along)),
-            width=float(np.ptp(across)),
+            length=max(along) - min(along),
+            width=max(across) - min(across),
             area=moments["m00"],
             clipped=clipped,
         )
@@ -71,17 +72,18 @@ def axes(angle: float) -> Floats:
 
 def trace(mask: Mask) -> Floats:
     """The outer edge of a mask's largest piece, halfway between set and unset pixel centres."""
-    binary = (mask != 0).astype(np.uint8)
+    binary = (mask != 0).view(np.uint8)
     x, y, width, height = cv2.boundingRect(binary)
     if width == 0:
         raise GraspnetError("the mask is empty, so it has no outline")
     # On a grid of half pixels, points with one odd coordinate are the middles of pixel sides.
     fine = np.zeros((2 * height + 1, 2 * width + 1), np.uint8)
     fine[1::2, 1::2] = binary[y : y + height, x : x + width]
-    grown = cv2.dilate(fine, np.ones((3, 3), np.uint8))
+    grown = cv2.dilate(fine, disc(1))
     contours, _ = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    points = max(contours, key=cv2.contourArea)[:, 0]
-    edge = points[points.sum(axis=1) % 2 == 1].astype(np.float32) / 2
-    edge = (np.roll(edge, 1, axis=0) + 2 * edge + np.roll(edge, -1, axis=0)) / 4
+    points = np.asarray(max(contours, key=cv2.contourArea)[:, 0], np.int32)
+    edge = points.compress((points[:, 0] ^ points[:, 1]) & 1, axis=0)
+    ring = np.concatenate([edge[-1:], edge, edge[:1]])
+    edge = (ring[:-2] + 2 * edge + ring[2:]).astype(np.float32) / 8
     corners = cv2.approxPolyDP(edge, OUTLINE_TOLERANCE, True)[:, 0]
     return (corners if len(corners) > 3 else edge) + np.array([x - 0.5, y - 0.5])

@@ -7,11 +7,7 @@ from graspnet_ros.errors import GraspnetError
 from graspnet_ros.perception.background import EmptyTable
 from graspnet_ros.perception.detection import Detection
 from graspnet_ros.perception.foreground import find_foreground
-from graspnet_ros.perception.morphology import (
-    grow,
-    halved,
-    shrink,
-)
+from graspnet_ros.perception.morphology import Flags, halved
 from graspnet_ros.perception.objects import find_objects
 from graspnet_ros.perception.window import Area, Window, require_shape
 
@@ -26,10 +22,12 @@ class Detector:
         self._background, self._area = background, area
         self._window: Window | None = None
         self._empty: EmptyTable | None = None
+        self._unmarked: Flags | None = None
         if background is not None:
             _require_rgb(background)
             window = self._window_for(background)
-            self._empty = EmptyTable(window.cut(background), halved(window.area))
+            self._empty = EmptyTable(window.cut(background), window.scope())
+            self._unmarked = halved((window.depth > 2) & ~self._empty.marks)
 
     def detect(self, image: Image, ignore: Mask | None = None) -> list[Detection]:
         """The objects in an RGB picture, largest first, but those that are clipped last.
@@ -40,15 +38,13 @@ class Detector:
         if self._background is not None:
             require_shape(self._background, "the background", image.shape)
         window = self._window_for(image)
-        hidden = np.zeros_like(window.area)
         if ignore is not None:
             require_shape(ignore, "the mask to ignore", image.shape)
-            hidden = grow(window.flags(ignore), 2)
-        visible = halved(window.area & ~hidden)
-        if not shrink(visible, 2).any():
+        scope = window.scope(ignore)
+        foreground = scope.searchable and find_foreground(window.cut(image), scope, self._empty)
+        if not foreground:
             return []
-        foreground = find_foreground(window.cut(image), visible, hidden, self._empty)
-        found = find_objects(foreground, window, hidden)
+        found = find_objects(foreground, window, scope, self._unmarked)
         return sorted(found, key=lambda detection: (detection.clipped, -detection.area))
 
     def _window_for(self, image: Image) -> Window:

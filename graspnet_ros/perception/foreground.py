@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from graspnet_ros.arrays import Image
@@ -10,8 +9,10 @@ from graspnet_ros.perception.background import EmptyTable
 from graspnet_ros.perception.contrast import Pixels
 from graspnet_ros.perception.halo import without_soft_shadows
 from graspnet_ros.perception.morphology import Flags, closed, doubled, filled, grow, opened, shrink
+from graspnet_ros.perception.samples import NEIGHBOURS, around, quantile
+from graspnet_ros.perception.scope import Scope
 from graspnet_ros.perception.survey import survey
-from graspnet_ros.perception.tones import Plane, denoised, half_tones, morphed, sample
+from graspnet_ros.perception.tones import Plane, denoised, half_tones
 from graspnet_ros.perception.unshading import without_hard_shadows
 
 PLAIN = 0.6
@@ -40,40 +41,47 @@ class Foreground:
     """At half size; over 1 at an edge."""
     glare: Flags
     """At half size: where the table shines so that steel cannot be seen on it."""
-    unmarked: Flags
-    """Where the table is known to have no stain or fixture."""
 
 
-def find_foreground(
-    image: Image, area: Flags, hidden: Flags, empty: EmptyTable | None
-) -> Foreground:
-    """The table is learnt from `area`, which is at half size. `hidden` is never foreground."""
+def find_foreground(image: Image, scope: Scope, empty: EmptyTable | None) -> Foreground | None:
+    """None if all is bare table. What is hidden is never foreground."""
     image = denoised(image)
-    table = survey(half_tones(image), area, empty)
-    pixels = Pixels(image, np.flatnonzero(~doubled(table.lit | table.shaded) & ~hidden), table)
+    table = survey(half_tones(image), scope, empty)
+    blocks = np.flatnonzero(~(table.lit | table.shaded | scope.hidden))
+    if len(blocks) == 0 or not table.lit.any():
+        return None
+    pixels = Pixels(image, blocks, table)
     lit = pixels.compare(pixels.at(table.level), pixels.tolerance(table.level, table.lit))
-    found, contrast = without_hard_shadows(pixels, lit, area)
-    strength = pixels.plane(lit.strength(contrast))
+    found, contrast = without_hard_shadows(pixels, lit, scope.area)
+    strength, area = lit.strength(contrast), pixels.at(scope.area)
 
     plain = (lit.grey & (np.abs(lit.residual[0]) < PLAIN)) | (contrast < 2)
-    found &= ~pixels.plane(plain & ~pixels.at(closed(table.edges > WEAK_EDGE, 2)))
-    found &= doubled(area) | (strength > OUTSIDE)
-    found = without_soft_shadows(pixels, lit, found, strength, doubled(area))
+    found &= ~plain | pixels.at(closed(table.edges > WEAK_EDGE, 2))
+    found &= area | (strength > OUTSIDE)
+    found = without_soft_shadows(pixels, lit, found, strength, area)
     if empty is None:
-        found = _without_ruling(found, strength)
-    fringe = np.minimum(FRINGE * morphed(strength, cv2.MORPH_DILATE, 3), SURE)
-    found &= shrink(found, 1) | (strength > fringe)
+        found = _without_ruling(pixels, found, strength)
+    mask, strengths = pixels.plane(found), pixels.plane(strength)
+    outer = np.flatnonzero(found & ~pixels.of(shrink(mask, 1)))
+    strongest = around(strengths, pixels.where[outer], NEIGHBOURS).max(axis=0)
+    fringe = outer[strength[outer] <= np.minimum(FRINGE * strongest, SURE)]
+    found[fringe] = mask.ravel()[pixels.where[fringe]] = False
 
-    mask = opened(filled(closed(found, 1)), 1) | (found & (strength > THIN))
-    glare = table.level[0] > np.median(sample(table.level[0], area)) + GLARE
-    unmarked = np.zeros_like(mask) if empty is None else ~empty.marks
-    return Foreground(mask & ~hidden, strength, table.edges, glare, unmarked)
+    mask = opened(filled(closed(mask, 1)), 1)
+    mask.ravel()[pixels.where[found & (strength > THIN) & ~pixels.of(mask)]] = True
+    glare = table.level[0] > quantile(table.level[0].take(scope.some)) + GLARE
+    mask &= doubled(~scope.hidden[pixels.box])
+    whole = pixels.uncropped(mask.view(np.uint8)).view(bool)
+    return Foreground(whole, pixels.uncropped(strengths), table.edges, glare)
 
 
-def _without_ruling(found: Flags, strength: Plane) -> Flags:
+def _without_ruling(pixels: Pixels, found: Flags, strength: Plane) -> Flags:
     """On a ruled or scratched table, a thin part must be stronger than the table's own lines."""
-    bodies = grow(opened(closed(found, 1), 2), 1)
-    lines = found & ~grow(bodies, 3) & (strength < RULING)
+    faint = found & (strength < RULING)
+    if np.count_nonzero(faint) < RULED:
+        return found
+    bodies = grow(opened(closed(pixels.plane(found), 1), 2), 1)
+    lines = faint & ~pixels.of(grow(bodies, 3))
     if np.count_nonzero(lines) < RULED:
         return found
-    return found & (bodies | (strength > 1.2 * np.quantile(sample(strength, lines), 0.95)))
+    return found & (pixels.of(bodies) | (strength > 1.2 * quantile(strength[lines], 0.95)))

@@ -1,16 +1,19 @@
 """Joining the pieces of an object whose middle looks like the table: steel under glare, say."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
 from graspnet_ros.perception.foreground import Foreground
-from graspnet_ros.perception.morphology import Flags, Labels, contours
+from graspnet_ros.perception.morphology import Labels, contours
+from graspnet_ros.perception.samples import around, square
 
 SMALLEST = 20
 """Pixels round the smallest piece that is worth joining."""
 CRACK = 7
 """A gap that is always bridged, in pixels."""
-FAINT_GAP = 25
+FAINT_GAP = 32
 """The longest gap that is bridged over a trace of the object."""
 GLARE_GAP = 110
 """And over glare."""
@@ -22,41 +25,56 @@ ALIGNED = 0.2
 """How far, in radians, the next piece's centre may be off a piece's axis."""
 ELONGATED = 2.5
 """The least ratio of a piece's two variances at which it has an axis."""
+MOST = 300
+"""Of more pieces than this, only the largest are joined."""
+_AROUND = square(2)
 
 
-def join(foreground: Foreground) -> Flags:
-    """The mask, with a line from each long piece to what continues it."""
+def joined_rims(foreground: Foreground) -> list[Labels]:
+    """The rims of the mask's pieces, with a line from each long one to what continues it."""
+    rims = contours(foreground.mask)
+    large = sorted((rim for rim in rims if len(rim) > SMALLEST), key=len)[-MOST:]
+    if len(large) < 2 or not (bridges := list(_bridges(large, foreground))):
+        return rims
     mask = foreground.mask.copy()
-    rims = [rim for rim in contours(mask) if len(rim) > SMALLEST]
-    if len(rims) < 2:
-        return mask
-    points = np.vstack(rims)
-    owners = np.repeat(np.arange(len(rims)), [len(rim) for rim in rims])
-    centers = np.array([rim.mean(axis=0) for rim in rims])
-    centred = [rim - center for rim, center in zip(rims, centers, strict=True)]
-    all_spreads, all_axes = np.linalg.eigh([rim.T @ rim / len(rim) for rim in centred])
-    slender = all_spreads[:, 0] < (SLENDER / 2) ** 2
-    for index, rim in enumerate(rims):
-        spreads, (across, along) = all_spreads[index], all_axes[index].T
-        if spreads[1] < ELONGATED * spreads[0]:
-            continue
-        for ahead in (along, -along):
-            offsets = centers - centers[index]
-            in_line = np.abs(offsets @ across) < ALIGNED * (offsets @ ahead)
-            if not in_line.any():
-                continue
-            others, reach = points[in_line[owners]], rim @ ahead
-            tip = rim[reach > reach.max() - 6].mean(axis=0)
-            gaps, aside = (others - tip) @ ahead, np.abs((others - tip) @ across)
-            gaps[(gaps < 0) | (aside > 3 + 0.1 * gaps)] = np.inf
-            if gaps.min(initial=np.inf) < GLARE_GAP:
-                ends = np.rint([tip, others[gaps.argmin()]]).astype(np.int32)
-                other = owners[in_line[owners]][gaps.argmin()]
-                parallel = abs(all_axes[other][:, 1] @ along) > np.cos(ALIGNED)
-                shaft = slender[other] and parallel and gaps.min() < SHAFT_GAP
+    cv2.polylines(mask.view(np.uint8), bridges, False, (1,), 3)
+    return contours(mask)
+
+
+def _bridges(rims: list[Labels], foreground: Foreground) -> Iterator[Labels]:
+    """The two ends of each line. Points and directions are complex numbers, u + vj."""
+    sizes = np.array([len(rim) for rim in rims])
+    starts = sizes.cumsum() - sizes
+    points = np.concatenate(rims).astype(float).view(complex)[:, 0]
+    centers = np.add.reduceat(points, starts) / sizes
+    centred = points - centers.repeat(sizes)
+    radii = np.abs(centred)
+    stretch, spread = (np.add.reduceat(each**2, starts) / sizes for each in (centred, radii))
+    along, across = (spread + np.abs(stretch)) / 2, (spread - np.abs(stretch)) / 2  # variances
+    axes, radii = np.exp(0.5j * np.angle(stretch)), np.maximum.reduceat(radii, starts)
+    longest = GLARE_GAP if foreground.glare.any() else SHAFT_GAP
+    offsets = (centers - centers[:, None]) / axes[:, None]
+    in_line = np.abs(offsets.imag) < ALIGNED * np.abs(offsets.real)
+    in_line &= np.abs(offsets) < radii + radii[:, None] + longest
+    in_line &= (along >= ELONGATED * across)[:, None]
+    for sign in (1, -1):
+        ahead = in_line & (sign * offsets.real > 0)
+        for index in np.flatnonzero(ahead.any(axis=1)):
+            own, axis = points[starts[index] :][: sizes[index]], sign * axes[index]
+            reach = (own / axis).real
+            tip = own[reach > reach.max() - 6].mean()
+            others = np.flatnonzero(ahead[index].repeat(sizes))
+            seen = (points[others] - tip) / axis
+            fits = (seen.real >= 0) & (np.abs(seen.imag) <= 3 + 0.1 * seen.real)
+            gaps = np.where(fits, seen.real, np.inf)
+            if (gap := gaps.min()) < longest:
+                nearest = others[gaps.argmin()]
+                other, end = np.searchsorted(starts, nearest, "right") - 1, points[nearest]
+                ends = np.rint([[tip.real, tip.imag], [end.real, end.imag]]).astype(np.int32)
+                parallel = abs((axes[other] / axis).real) > np.cos(ALIGNED)
+                shaft = across[other] < (SLENDER / 2) ** 2 and parallel and gap < SHAFT_GAP
                 if shaft or _continues(ends, foreground):
-                    cv2.line(mask.view(np.uint8), ends[0], ends[1], (1,), 3)
-    return mask
+                    yield ends
 
 
 def _continues(ends: Labels, foreground: Foreground) -> bool:
@@ -64,17 +82,7 @@ def _continues(ends: Labels, foreground: Foreground) -> bool:
     start, stop = ends
     path = np.linspace(start, stop, int(np.linalg.norm(stop - start)) + 2).round().astype(int)
     u, v = path[~foreground.mask[path[:, 1], path[:, 0]]].T
-    return bool(
-        len(u) <= CRACK
-        or foreground.glare[v // 2, u // 2].mean() > 0.5
-        or (len(u) < FAINT_GAP and _trace_of(foreground, u, v) > 0.9)
-    )
-
-
-def _trace_of(foreground: Foreground, u: Labels, v: Labels) -> float:
-    """The share of these pixels that have some contrast round them."""
-    around = [
-        cv2.getRectSubPix(foreground.strength, (5, 5), point)
-        for point in zip(u.tolist(), v.tolist(), strict=True)
-    ]
-    return float(np.mean(np.minimum(around, 1.5).mean(axis=(1, 2)) > FAINT))
+    if len(u) <= CRACK or foreground.glare[v // 2, u // 2].mean() > 0.5:
+        return True
+    near = around(foreground.strength, v * foreground.mask.shape[1] + u, _AROUND)
+    return len(u) < FAINT_GAP and np.mean(np.minimum(near, 1.5).mean(axis=0) > FAINT) > 0.9

@@ -4,8 +4,18 @@ import cv2
 import numpy as np
 
 from graspnet_ros.perception.contrast import Comparison, Pixels
-from graspnet_ros.perception.morphology import Flags, closed, contours, filled, grow, opened, shrink
-from graspnet_ros.perception.tones import Plane, morphed, sample
+from graspnet_ros.perception.morphology import (
+    Flags,
+    closed,
+    contours,
+    filled,
+    grow,
+    opened,
+    shrink,
+    stepped,
+)
+from graspnet_ros.perception.samples import quantile
+from graspnet_ros.perception.tones import Plane, morphed
 
 # In units of strength, as `Comparison.strength` gives it.
 BOLD = 6.0
@@ -37,28 +47,30 @@ KEPT = 0.6
 def without_soft_shadows(
     pixels: Pixels, lit: Comparison, found: Flags, strength: Plane, area: Flags
 ) -> Flags:
-    """Measure the halo beside the bold parts of what was `found` in `area`, and cut it off."""
-    bold = opened(found & area & pixels.plane(lit.strength(lit.contrast) > BOLD), 1)
-    if np.count_nonzero(bold) <= BOLD_SHARE * np.count_nonzero(found & area):
+    """Measure the halo beside the bold pixels `found` in `area`, and cut it off. All are lists."""
+    inside = found & area
+    bold = opened(pixels.plane(inside & (lit.strength(lit.contrast) > BOLD)), 1)
+    if np.count_nonzero(bold) <= BOLD_SHARE * np.count_nonzero(inside):
         return found  # pale objects, beside which no halo can be measured
-    ring = grow(bold, 3) & ~grow(bold, 2)
-    grey = pixels.plane(lit.grey)
-    beside = sample(strength, ring) * sample(grey, ring)
-    halo = min(HALO * float(np.median(beside)), BOLD) if ring.any() else 0
+    close = grow(bold, 2)
+    near = stepped(close)
+    ring = np.flatnonzero(pixels.of(near ^ close))
+    halo = min(HALO * quantile(strength[ring] * lit.grey[ring]), BOLD) if len(ring) else 0
     if halo < FAINTEST_HALO:
         return found
-    outermost = shrink(found, 1) & ~shrink(found, 2) & grey & area & ~grow(bold, 3)
-    fringe = lit.contrast[outermost.take(pixels.where)]
-    if len(fringe) and np.quantile(fringe, 0.25) > FADED:
+    plane = pixels.plane(found)
+    fringe = lit.contrast[pixels.of(shrink(plane, 1) & ~shrink(plane, 2) & ~near) & lit.grey & area]
+    if len(fringe) and quantile(fringe, 0.25) > FADED:
         return found  # what does not fade outwards is a grey object around a bold part
     darker = lit.residual[0]
     brightness = pixels.plane(darker)
-    stronger = strength > np.minimum(halo, HALO_SHARE * morphed(strength, cv2.MORPH_DILATE, 21))
-    line = morphed(brightness, cv2.MORPH_BLACKHAT, 7) > LINE
-    gap = morphed(brightness, cv2.MORPH_TOPHAT, 11) > RIDGE
-    gap &= pixels.plane(lit.grey & (darker < 0) & (darker > -DEEPEST_GAP))
-    kept = found & ~gap & (stronger | line | (brightness > BRIGHT * lit.unit))
-    return kept | _pale_objects(closed(found, 1), filled(closed(kept, 1)))
+    strongest = pixels.of(morphed(pixels.plane(strength), cv2.MORPH_DILATE, 21))
+    stronger = strength > np.minimum(halo, HALO_SHARE * strongest)
+    line = pixels.of(morphed(brightness, cv2.MORPH_BLACKHAT, 7)) > LINE
+    gap = pixels.of(morphed(brightness, cv2.MORPH_TOPHAT, 11)) > RIDGE
+    gap &= lit.grey & (darker < 0) & (darker > -DEEPEST_GAP)
+    kept = found & ~gap & (stronger | line | (darker > BRIGHT * lit.unit))
+    return kept | pixels.of(_pale_objects(closed(plane, 1), filled(closed(pixels.plane(kept), 1))))
 
 
 def _pale_objects(found: Flags, kept: Flags) -> Flags:
@@ -68,6 +80,7 @@ def _pale_objects(found: Flags, kept: Flags) -> Flags:
         area = cv2.contourArea(rim)
         if area > max(100, COMPACT * cv2.contourArea(cv2.convexHull(rim))):
             x, y, width, height = cv2.boundingRect(rim)
-            if np.count_nonzero((kept & found)[y : y + height, x : x + width]) < KEPT * area:
+            box = np.s_[y : y + height, x : x + width]
+            if np.count_nonzero(kept[box] & found[box]) < KEPT * area:
                 cv2.fillPoly(pale, [rim], (1,))
     return shrink(pale.view(bool), 2)

@@ -8,6 +8,10 @@ from numpy.typing import NDArray
 
 Flags = NDArray[np.bool_]
 Labels = NDArray[np.int32]
+Indices = NDArray[np.intp]
+"""Of pixels, in the flattened plane."""
+
+_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
 @cache
@@ -18,7 +22,12 @@ def disc(radius: int) -> NDArray[np.uint8]:
 
 
 def _morph(flags: Flags, operation: int, radius: int) -> Flags:
-    return cv2.morphologyEx(flags.view(np.uint8), operation, disc(radius)).view(bool)
+    plane = flags.view(np.uint8)
+    if radius <= 3:
+        return cv2.morphologyEx(plane, operation, disc(radius)).view(bool)
+    squares = round(0.41 * radius)  # an octagon, of squares and crosses, is far quicker
+    plane = cv2.morphologyEx(plane, operation, disc(1), iterations=squares)
+    return cv2.morphologyEx(plane, operation, _CROSS, iterations=radius - squares).view(bool)
 
 
 def grow(flags: Flags, radius: int) -> Flags:
@@ -31,20 +40,31 @@ def shrink(flags: Flags, radius: int) -> Flags:
 
 def opened(flags: Flags, radius: int) -> Flags:
     """Without the parts that a disc does not fit in."""
-    return _morph(flags, cv2.MORPH_OPEN, radius)
+    return grow(shrink(flags, radius), radius)
 
 
 def closed(flags: Flags, radius: int) -> Flags:
     """Without the gaps that a disc does not fit in."""
-    return _morph(flags, cv2.MORPH_CLOSE, radius)
+    return shrink(grow(flags, radius), radius)
+
+
+def stepped(flags: Flags) -> Flags:
+    """With the four neighbours of each pixel."""
+    return cv2.dilate(flags.view(np.uint8), _CROSS).view(bool)
 
 
 def flood(seeds: Flags, passable: Flags, steps: int) -> Flags:
     """What can be reached from `seeds` in so many steps over `passable` pixels."""
-    cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
     for _ in range(steps):
-        seeds = cv2.dilate(seeds.view(np.uint8), cross).view(bool) & passable
+        seeds = stepped(seeds) & passable
     return seeds
+
+
+def framed(flags: Flags) -> Flags:
+    """With the plane's outermost pixels set."""
+    flags = flags.copy()
+    flags[0] = flags[-1] = flags[:, 0] = flags[:, -1] = True
+    return flags
 
 
 def contours(flags: Flags) -> list[Labels]:
@@ -60,16 +80,42 @@ def filled(flags: Flags) -> Flags:
     return outside[1:-1, 1:-1] != 2
 
 
-def pieces(flags: Flags) -> tuple[int, Labels]:
-    """The number of connected pieces, counting the rest as piece 0, and each pixel's piece."""
-    count, labels = cv2.connectedComponents(flags.view(np.uint8))
-    return count, np.asarray(labels, np.int32)
+class Pieces:
+    """The connected pieces of a mask; the rest is piece 0. Sums go by runs of pixels."""
+
+    def __init__(self, flags: Flags) -> None:
+        self.count, labels = cv2.connectedComponents(flags.view(np.uint8))
+        self._shape, self.labels = flags.shape, np.asarray(labels, np.int32).ravel()
+        changes = np.flatnonzero(self.labels[1:] != self.labels[:-1]) + 1
+        bounds = np.concatenate([[0], changes, [flags.size]])
+        self._starts, self._lengths = bounds[:-1], bounds[1:] - bounds[:-1]
+        self._runs = self.labels.take(self._starts)
+
+    def areas(self) -> NDArray:
+        return np.bincount(self._runs, self._lengths * (self._runs > 0), self.count)
+
+    def holding(self, seeds: Flags) -> NDArray[np.intp]:
+        """How many of the seeds lie in each piece."""
+        return np.bincount(self.labels.take(np.flatnonzero(seeds)), minlength=self.count)
+
+    def means(self, planes: NDArray[np.float32]) -> NDArray:
+        """Planes x pieces."""
+        runs = np.add.reduceat(planes.reshape(len(planes), -1), self._starts, axis=1)
+        sums = [np.bincount(self._runs, each, self.count) for each in runs]
+        return np.array(sums) / np.maximum(self.areas(), 1)
+
+    def where(self, chosen: Flags) -> Flags:
+        """The pixels of the chosen pieces, never of piece 0."""
+        runs = chosen.take(self._runs) & (self._runs > 0)
+        return runs.repeat(self._lengths).reshape(self._shape)
 
 
 def touching(flags: Flags, seeds: Flags) -> Flags:
     """The pieces of `flags` that hold a seed."""
-    count, labels = pieces(flags)
-    return (np.bincount(labels[seeds & flags], minlength=count) > 0).take(labels)
+    if not (seeds := seeds & flags).any():
+        return seeds
+    pieces = Pieces(flags)
+    return pieces.where(pieces.holding(seeds) > 0)
 
 
 def distance_to(flags: Flags) -> NDArray[np.float32]:
@@ -78,9 +124,9 @@ def distance_to(flags: Flags) -> NDArray[np.float32]:
 
 
 def halved(flags: Flags) -> Flags:
-    return flags[::2, ::2].copy()
+    """Every other row and column. A pair of flags is read as one number."""
+    return flags[::2].view("<u2").astype(np.uint8).view(bool)
 
 
 def doubled(flags: Flags) -> Flags:
-    twice = cv2.resize(flags.view(np.uint8), None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
-    return twice.view(bool)
+    return (flags.view(np.uint8).astype(np.uint16) * 0x0101).view(bool).repeat(2, axis=0)

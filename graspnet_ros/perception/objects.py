@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from graspnet_ros.perception.detection import Detection, trace
 from graspnet_ros.perception.foreground import Foreground
-from graspnet_ros.perception.fragments import join
-from graspnet_ros.perception.morphology import Flags, Labels, closed, contours, grow, halved
+from graspnet_ros.perception.fragments import joined_rims
+from graspnet_ros.perception.morphology import Flags, Labels, closed
 from graspnet_ros.perception.orphans import orphan_shadows
-from graspnet_ros.perception.tones import Plane
+from graspnet_ros.perception.scope import Scope
 from graspnet_ros.perception.window import Window
 
 SMALLEST = 180
@@ -31,42 +32,56 @@ DEEP = 70
 """What reaches this far in, like a hand, is not the table's edge."""
 NOTCH = 3
 """Radius of the widest notch in an outline that is smoothed over."""
+_PAD = NOTCH + 1
 
 
-def find_objects(foreground: Foreground, window: Window, hidden: Flags) -> Iterator[Detection]:
-    """In the picture's pixels. What touches `hidden` or the window's edge is marked as clipped."""
-    blind = grow(np.pad(hidden, 1, constant_values=True), 2)[1:-1, 1:-1]
-    rims = [rim for rim in contours(join(foreground)) if _is_object(rim, foreground, window)]
-    inside = halved((window.depth > 2) & ~blind & foreground.unmarked)
-    for rim in [*rims, *orphan_shadows(foreground.edges, rims, inside)]:
-        whole = closed(np.pad(_filled(rim), NOTCH + 1), NOTCH)
-        outline = trace(whole.view(np.uint8)) + rim.min(axis=0) - (NOTCH + 1)
-        clipped = bool(blind[rim[:, 1], rim[:, 0]].any())
+class _Piece:
+    """A rim, and the pixels within it."""
+
+    def __init__(self, rim: Labels) -> None:
+        x, y, width, height = cv2.boundingRect(rim)
+        self.rim, self.origin = rim, (x - _PAD, y - _PAD)
+        self.box = np.s_[y : y + height, x : x + width]
+        padded = np.zeros((height + 2 * _PAD, width + 2 * _PAD), np.uint8)
+        self.padded = cv2.fillPoly(padded, [rim], (1,), offset=(_PAD - x, _PAD - y)).view(bool)
+        self.inside = self.padded[_PAD:-_PAD, _PAD:-_PAD]
+
+    def on_rim(self, plane: NDArray, halvings: int = 0) -> NDArray:
+        rim = self.rim >> halvings
+        return plane[rim[:, 1], rim[:, 0]]
+
+
+def find_objects(
+    foreground: Foreground, window: Window, scope: Scope, unmarked: Flags | None
+) -> Iterator[Detection]:
+    """In the picture's pixels. What touches the arm or the window's edge is marked as clipped.
+
+    `unmarked`, at half size, is where the work area is known to have no stain or fixture.
+    """
+    rims = joined_rims(foreground)
+    large = (_Piece(rim) for rim in rims if cv2.contourArea(rim) + len(rim) / 2 >= SMALLEST)
+    pieces = [piece for piece in large if _is_object(piece, foreground, window)]
+    if unmarked is not None:
+        rims = [piece.rim for piece in pieces]
+        pieces += map(_Piece, orphan_shadows(foreground.edges, rims, unmarked & ~scope.blind))
+    for piece in pieces:
+        outline = trace(closed(piece.padded, NOTCH).view(np.uint8)) + piece.origin
+        clipped = bool(piece.on_rim(scope.blind, 1).any())
         yield Detection.from_outline(window.to_picture(outline), clipped)
 
 
-def _filled(rim: Labels) -> Flags:
-    """The pixels within a rim, in its bounding box."""
-    x, y, width, height = cv2.boundingRect(rim)
-    return cv2.fillPoly(np.zeros((height, width), np.uint8), [rim - (x, y)], (1,)) > 0
-
-
-def _sharpness(rim: Labels, edges: Plane, depth: Plane) -> float:
-    """The mean edge strength along the part of a rim that is in the work area."""
-    u, v = rim[depth[rim[:, 1], rim[:, 0]] > 0].T
-    return float(np.minimum(edges[v // 2, u // 2], 4)[depth[v, u] > 1].sum() / max(1, len(u)))
-
-
-def _is_object(rim: Labels, foreground: Foreground, window: Window) -> bool:
-    if cv2.contourArea(rim) + len(rim) / 2 < SMALLEST:
-        return False
-    (x, y), inside = rim.min(axis=0), _filled(rim)
-    box = np.s_[y : y + inside.shape[0], x : x + inside.shape[1]]
-    strength, depth = foreground.strength[box][inside], window.depth[box][inside]
-    sharpness = _sharpness(rim, foreground.edges, window.depth)
-    clear = CLEAR if 2 * len(strength) / len(rim) > LINE else CLEAR_LINE
+def _is_object(piece: _Piece, foreground: Foreground, window: Window) -> bool:
+    strength, depth = foreground.strength[piece.box][piece.inside], piece.on_rim(window.depth)
+    clear = CLEAR if 2 * len(strength) / len(piece.rim) > LINE else CLEAR_LINE
     if np.count_nonzero(strength > clear) <= SMALLEST / 4:
         return False
-    if depth.min() <= 1 and depth.max() < DEEP:
-        return bool(depth.max() > DEPTH and sharpness > SHARP_AT_BORDER)
-    return bool(sharpness > SHARP or np.count_nonzero(strength > BOLD) > SMALLEST / 2)
+    if depth.min() <= 1 and (deepest := window.depth[piece.box][piece.inside].max()) < DEEP:
+        return bool(deepest > DEPTH and _sharpness(piece, foreground, depth) > SHARP_AT_BORDER)
+    bold = np.count_nonzero(strength > BOLD) > SMALLEST / 2
+    return bool(bold or _sharpness(piece, foreground, depth) > SHARP)
+
+
+def _sharpness(piece: _Piece, foreground: Foreground, depth: NDArray[np.float32]) -> float:
+    """The mean edge strength along the part of a rim that is in the work area."""
+    edges = np.minimum(piece.on_rim(foreground.edges, 1), 4)
+    return float(edges[depth > 1].sum() / max(1, np.count_nonzero(depth)))

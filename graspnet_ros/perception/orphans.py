@@ -5,7 +5,15 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from graspnet_ros.perception.morphology import Flags, Labels, contours, grow, opened, pieces
+from graspnet_ros.perception.morphology import (
+    Flags,
+    Labels,
+    contours,
+    grow,
+    opened,
+    shrink,
+    touching,
+)
 from graspnet_ros.perception.tones import Plane
 
 # All at half size.
@@ -25,13 +33,13 @@ def orphan_shadows(edges: Plane, rims: Sequence[Labels], inside: Flags) -> Itera
     `edges` and `inside` are at half size. An edge that leaves `inside` has another cause.
     """
     objects = np.zeros(edges.shape, np.uint8)
-    cv2.drawContours(objects, [rim // 2 for rim in rims], -1, (1,), cv2.FILLED)
+    cv2.fillPoly(objects, [rim[::2] >> 1 for rim in rims], (1,))
     strong = edges > STRONG
-    count, labels = pieces(strong)
-    compact = np.bincount(labels[~inside], minlength=count) == 0
-    compact[0] = False
+    apart = strong & inside & ~grow(objects.view(bool), REACH)
     # A shadow has two edges close together, and is thicker than a seam.
-    orphans = opened(compact.take(labels) & ~grow(objects > 0, REACH), 2)
+    if not shrink(apart, 2).any():
+        return
+    orphans = opened(apart & ~touching(strong, ~inside), 2)
     for rim in contours(orphans):
         if SMALLEST <= cv2.contourArea(rim) + len(rim) / 2 <= LARGEST:
             shadow = cv2.fillPoly(np.zeros_like(objects), [rim], (1,)) > 0

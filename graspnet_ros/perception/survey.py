@@ -1,13 +1,17 @@
 """A first look, at half size: where the table is bare, and what it looks like in this light."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from graspnet_ros.perception import shadows, table
-from graspnet_ros.perception.background import EmptyTable, trust
+from graspnet_ros.perception.background import EmptyTable, distrust
 from graspnet_ros.perception.morphology import Flags, shrink
-from graspnet_ros.perception.tones import Plane, Tones, colourfulness, halve, resized, spread
+from graspnet_ros.perception.scope import Scope
+from graspnet_ros.perception.tones import Plane, Tones, spread, uniform
+from graspnet_ros.perception.zones import judge
 
 POCKET = 0.1
 """How near in brightness to the open table a smooth patch between objects must be."""
@@ -18,7 +22,7 @@ LEVELS = 2
 
 @dataclass(frozen=True)
 class Survey:
-    """All but `grain` and `doubt` are at half size."""
+    """Its planes are at half size."""
 
     tones: Tones
     """The picture without the table's grain."""
@@ -30,32 +34,34 @@ class Survey:
     """Bare table, in a broad and hard shadow."""
     level: Tones
     """What the lit table would look like if it were all bare."""
-    grain: Plane
-    """The table's pattern, as far as the picture of the empty table is trusted."""
-    doubt: Plane
-    """What the pattern may add where it is not."""
     empty: EmptyTable | None
+    gains: NDArray[np.float32] | None
+    """How strongly the empty table's grains show, if it has any."""
+    doubt: Plane | None
+    """The share of them that is not trusted, if any."""
 
 
-def survey(tones: Tones, area: Flags, empty: EmptyTable | None) -> Survey:
-    """Learn the table from the `area` of a half-size picture."""
-    steep = table.steepness(tones)
-    grain = trusted = np.zeros(np.multiply(area.shape, 2), np.float32)
-    if empty is None:
-        limits = table.edge_limits(steep, area)
+def survey(tones: Tones, scope: Scope, empty: EmptyTable | None) -> Survey:
+    """Learn the table from a half-size picture, whose `tones` lose their grain in place."""
+    steep, gains, doubt, roughened = table.steepness(tones), None, None, None
+    if empty is None or empty.plain:
+        limits = table.edge_limits(steep, scope)
     else:
-        grain, before = empty.grain(tones[0], area), steep[0].copy()
-        steep[:1] = table.steepness(tones[:1] - halve(grain))
-        limits = table.edge_limits(steep, area)
-        trusted = grain * resized(trust(before, steep[0], limits[0, 0, 0]), grain.shape)
-        tones = np.stack([tones[0] - halve(trusted), *tones[1:]])
-        steep[0] = np.minimum(steep[0], before)
+        gains, before = empty.gains(tones[0], scope), steep[0]
+        grain = (gains @ empty.half_grains.reshape(2, -1)).reshape(before.shape)
+        tones[0] -= grain
+        steep[:1] = table.steepness(tones[:1])
+        limits = table.edge_limits(steep, scope)
+        if (doubt := distrust(before, steep[0], limits[0])) is not None:
+            tones[0] += doubt * grain
+        roughened, steep[0] = steep[0] - before, np.minimum(steep[0], before)
     edges = table.edge_strength(steep, limits)
-    bare = table.find_bare(tones, edges, area)
-    shaded = shadows.broad_shadow(tones, bare)
+    judged = empty and partial(judge, empty, tones[0], roughened)
+    bare, zones = table.find_bare(tones, edges, scope, judge=judged)
+    shaded = shadows.broad_shadow(tones, bare) if zones > 1 else np.zeros_like(bare)
     lit = bare & ~shaded
-    off = tones - spread(tones, lit, 3)
-    alike = (np.abs(off[0]) < POCKET) & (colourfulness(off) < POCKET_COLOUR)
+    off = spread(tones[:, ::2, ::2], lit[::2, ::2], 2, lit.shape)
+    off -= tones
+    alike = (np.abs(off, out=off) < uniform([POCKET, POCKET_COLOUR, POCKET_COLOUR])).all(axis=0)
     lit |= shrink(alike & (edges < 1), 2) & ~shaded
-    level = spread(tones, lit, LEVELS)
-    return Survey(tones, edges, lit, shaded, level, trusted, grain - trusted, empty)
+    return Survey(tones, edges, lit, shaded, spread(tones, lit, LEVELS), empty, gains, doubt)

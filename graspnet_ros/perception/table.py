@@ -3,13 +3,21 @@
 Everything here works on pictures at half size.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from graspnet_ros.perception.morphology import Flags, Labels, flood, grow, pieces, shrink
-from graspnet_ros.perception.tones import Plane, Tones, morphed, sample, uniform
+from graspnet_ros.perception.morphology import Flags, Pieces, flood, grow, shrink
+from graspnet_ros.perception.samples import quantile, values_at
+from graspnet_ros.perception.scope import Scope
+from graspnet_ros.perception.tones import Plane, Tones, morphed
+
+Steepness = NDArray[np.int16]
+"""A plane, in steps of which `_STEPS` make a unit of tone. Integers are twice as quick."""
+Judge = Callable[[Pieces, Flags, int], Flags]
+"""From the zones, those that reach the area's border and the main one: which may be table."""
 
 EDGE_OVER_GRAIN = 3.4
 """An edge is this many times as steep as the table's grain."""
@@ -27,72 +35,57 @@ SAME_COLOUR = 0.1
 """Between two zones of one table, in any light."""
 DEEPEST_SHADOW = 1.1
 
-
-@dataclass(frozen=True)
-class Zones:
-    """Connected parts of the bare table."""
-
-    labels: Labels
-    """Each pixel's zone; 0 where the table is not known to be bare."""
-    areas: np.ndarray
-    tones: np.ndarray
-    """3 x zones: the mean of each."""
-
-    @classmethod
-    def of(cls, bare: Flags, tones: Tones) -> "Zones":
-        count, labels = pieces(bare)
-        some = labels[::2, ::2].ravel()
-        areas = np.bincount(some, minlength=count)
-        sums = np.stack([np.bincount(some, plane[::2, ::2].ravel(), count) for plane in tones])
-        means = sums / np.maximum(areas, 1)
-        areas[0] = 0
-        return cls(labels, 4 * areas, means)
-
-    def where(self, chosen: Flags) -> Flags:
-        """The pixels of the chosen zones."""
-        return (chosen & (self.areas > 0)).take(self.labels)
+_STEPS = 2048
+FAINTEST = _STEPS * np.array([FAINTEST_EDGE, FAINTEST_COLOUR_EDGE, FAINTEST_COLOUR_EDGE])
+_LEVELS = 40  # to a unit of edge strength, while that is held in 8 bits
+_SLOPES = np.clip(np.arange(256) - 0.3 * _LEVELS, 0, SLOPE * _LEVELS).astype(np.uint8)
 
 
-def steepness(tones: Tones) -> Tones:
+def steepness(tones: Tones) -> list[Steepness]:
     """The morphological gradient of each plane, without specks and scratches."""
-    clean = (np.asarray(cv2.medianBlur(plane, 3), np.float32) for plane in tones)
-    return np.stack([morphed(plane, cv2.MORPH_GRADIENT, 3) for plane in clean])
+    whole = (cv2.multiply(plane, (_STEPS,), dtype=cv2.CV_16S) for plane in tones)
+    return [morphed(cv2.medianBlur(plane, 3), cv2.MORPH_GRADIENT, 3) for plane in whole]
 
 
-def edge_limits(steep: Tones, area: Flags) -> Tones:
+def edge_limits(steep: list[Steepness], scope: Scope) -> list[float]:
     """How steep an edge must be in each channel, to stand out of the table's grain."""
-    faintest = (FAINTEST_EDGE, FAINTEST_COLOUR_EDGE, FAINTEST_COLOUR_EDGE)
-    return uniform(
-        np.maximum(
-            EDGE_OVER_GRAIN * np.quantile(sample(steep, area), GRAIN_QUANTILE, axis=1), faintest
-        )
+    grain = quantile(np.array([values_at(plane, scope.some) for plane in steep]), GRAIN_QUANTILE)
+    return np.maximum(EDGE_OVER_GRAIN * grain, FAINTEST).tolist()
+
+
+def edge_strength(steep: list[Steepness], limits: list[float]) -> Plane:
+    """Over 1 at an edge, and 6 at most. The broad slopes of glare and soft shadows do not count."""
+    bright, red, green = (
+        cv2.convertScaleAbs(plane, alpha=_LEVELS / limit, beta=0.49)  # rounded up
+        for plane, limit in zip(steep, limits, strict=True)
     )
+    strength = np.maximum(bright, np.maximum(red, green))
+    slope = cv2.LUT(morphed(strength, cv2.MORPH_OPEN, 9), _SLOPES)
+    return (strength - slope).astype(np.float32) * np.float32(1 / _LEVELS)
 
 
-def edge_strength(steep: Tones, limits: Tones) -> Plane:
-    """Over 1 at an edge. The broad slopes of glare and of soft shadows do not count."""
-    strength = (steep / limits).max(axis=0)
-    slope = morphed(strength, cv2.MORPH_OPEN, 9)
-    return strength - np.clip(slope - 0.3, 0, SLOPE)
-
-
-def find_bare(tones: Tones, edges: Plane, area: Flags, empty: bool = False) -> Flags:
-    """The table's open stretches. If it is known to be `empty`, enclosed ones count too."""
-    count, labels = pieces(edges > 1)
-    firm = np.bincount(labels[edges > FIRM], minlength=count) >= SPECK
-    smooth = shrink(~firm.take(labels), 1)
-    rim = area & ~shrink(np.pad(area, 1), 1)[1:-1, 1:-1]
+def find_bare(
+    tones: Tones, edges: Plane, scope: Scope, empty: bool = False, judge: Judge | None = None
+) -> tuple[Flags, int]:
+    """The table's open stretches, and their number. If it is `empty`, enclosed ones count too."""
+    steps = Pieces(edges > 1)
+    smooth = shrink(~steps.where(steps.holding(edges > FIRM) >= SPECK), 1)
     for radius in (2 if empty else NARROWEST, 1):
-        zones = Zones.of(shrink(smooth, radius) & area, tones)
-        if zones.areas.any():
+        if (cores := shrink(smooth, radius) & scope.area).any():
             break
     else:
-        return area
-    contact = np.bincount(zones.labels[rim], minlength=len(zones.areas))
-    main = np.argmax(zones.areas * (contact + 1.0))
-    unlike = np.abs(zones.tones - zones.tones[:, main, None])
-    table = (unlike[0] < DEEPEST_SHADOW) & (unlike[1:].max(axis=0) < SAME_COLOUR)
-    table &= (contact > 4) | empty
-    table[main] = True
+        return scope.area.copy(), 1
+    zones = Pieces(cores)
+    contact = zones.holding(scope.rim)
+    main = int(np.argmax(zones.areas() * (contact + 1.0)))
+    table = (contact > 4) | empty
+    table[0], table[main] = False, True
+    if judge:
+        table = judge(zones, table, main)
+    if np.count_nonzero(table) > 1:
+        means = zones.means(tones)
+        unlike = np.abs(means - means[:, main, None])
+        table &= (unlike[0] < DEEPEST_SHADOW) & (unlike[1:].max(axis=0) < SAME_COLOUR)
     cores = zones.where(table)
-    return (flood(cores, smooth, 60) if empty else grow(cores, radius)) & shrink(edges < 1, 1)
+    bare = flood(cores, smooth, 60) if empty else grow(cores, radius)
+    return bare & shrink(edges < 1, 1), int(table.sum())

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from graspnet_ros.arrays import Image
 from graspnet_ros.perception.morphology import Flags
+from graspnet_ros.perception.samples import quantile
 
 Plane = NDArray[np.float32]
 """Height x width."""
@@ -15,7 +16,8 @@ Tones = NDArray[np.float32]
 _DARK = 16  # grey levels added before the logarithm, so that noise in black stays bounded
 _LOG = np.log(np.arange(256, dtype=np.float32) + _DARK)
 _OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0.5, 0, -0.5], [-1 / 3, 2 / 3, -1 / 3]], np.float32)
-_FAINT = np.float32(0.03)  # the weight of a coarser level's guess against known pixels
+_FAINT = 0.03  # the weight of a coarser level's guess against known pixels
+_AMPLE = 0.2  # with this share of known pixels everywhere, no coarser level is needed
 
 
 def denoised(image: Image) -> Image:
@@ -24,8 +26,9 @@ def denoised(image: Image) -> Image:
 
 def to_tones(image: Image) -> Tones:
     """The tones of an RGB picture, or of a list of pixels."""
-    logs = cv2.LUT(image.reshape(1, -1), _LOG) if image.size else np.empty(0, np.float32)
-    return (_OPPONENTS @ logs.reshape(-1, 3).T).reshape(3, *image.shape[:-1])
+    planes = np.empty((3, 1, image.size // 3), np.uint8)
+    cv2.split(image.reshape(1, -1, 3), list(planes))
+    return (_OPPONENTS @ cv2.LUT(planes[:, 0], _LOG)).reshape(3, *image.shape[:-1])
 
 
 def half_tones(image: Image) -> Tones:
@@ -42,32 +45,21 @@ def colourfulness(tones: Tones) -> Plane:
     return np.maximum(np.abs(tones[1]), np.abs(tones[2]))
 
 
-def morphed(plane: Plane, operation: int, side: int) -> Plane:
+def morphed(plane: NDArray, operation: int, side: int) -> NDArray:
     """One of OpenCV's grey-level operations, over a square."""
-    square = np.ones((side, side), np.uint8)
-    return np.asarray(cv2.morphologyEx(plane, operation, square), np.float32)
-
-
-def some_of(where: Flags) -> NDArray[np.intp]:
-    """Flat indices of about 2000 of the chosen pixels, evenly spread: enough for a statistic."""
-    chosen = np.flatnonzero(where)
-    return chosen[:: len(chosen) // 2000 | 1]
-
-
-def sample(planes: Plane, where: Flags) -> NDArray[np.float32]:
-    return planes.reshape(*planes.shape[:-2], -1).take(some_of(where), axis=-1)
+    return cv2.morphologyEx(plane, operation, np.ones((side, side), np.uint8))
 
 
 def deviation(residuals: NDArray[np.float32]) -> NDArray[np.float32]:
     """The standard deviation of each row about zero, heedless of outliers."""
-    return 1.48 * np.median(np.abs(residuals), axis=-1)
+    return 1.48 * quantile(np.abs(residuals))
 
 
 def resized(planes: Plane, shape: tuple[int, ...]) -> Plane:
-    """One plane or a stack of them, halved or enlarged to a height and width."""
-    result = np.empty((*planes.shape[:-2], *shape[-2:]), np.float32)
-    for index in np.ndindex(planes.shape[:-2]):
-        cv2.resize(planes[index], (shape[-1], shape[-2]), result[index])
+    """A stack of planes, halved or enlarged to a height and width."""
+    result = np.empty((len(planes), *shape[-2:]), np.float32)
+    for plane, into in zip(planes, result, strict=True):
+        cv2.resize(plane, (shape[-1], shape[-2]), into)
     return result
 
 
@@ -75,14 +67,15 @@ def halve(planes: Plane) -> Plane:
     return resized(planes, tuple((side + 1) // 2 for side in planes.shape[-2:]))
 
 
-def spread(tones: Tones, known: Flags, levels: int) -> Tones:
+def spread(tones: Tones, known: Flags, levels: int, shape: tuple[int, ...] = ()) -> Tones:
     """Means of the known pixels within about 2**levels, carried smoothly over the others."""
-    sums = cv2.merge([*(tones * known), known.astype(np.float32)])
-    pyramid = [sums]
-    while max(pyramid[-1].shape[:2]) > 1:
+    weights = known.view(np.uint8).astype(np.float32)
+    pyramid = [cv2.merge([*(cv2.pyrDown(p * weights) for p in tones), cv2.pyrDown(weights)])]
+    while len(pyramid) < levels or (pyramid[-1].size > 4 and pyramid[-1][..., 3].min() < _AMPLE):
         pyramid.append(cv2.pyrDown(pyramid[-1]))
-    guess = np.asarray(pyramid[-1] / max(float(pyramid[-1][0, 0, 3]), 1e-12), np.float32)
-    for level in pyramid[:-1][levels:][::-1]:
-        guess = np.asarray(level + _FAINT * cv2.resize(guess, level.shape[1::-1]), np.float32)
-        guess /= guess[..., 3:].copy()
-    return resized(guess.transpose(2, 0, 1)[:3].copy(), known.shape)
+    sums = np.asarray(pyramid.pop(), np.float32) + np.float32(1e-12)
+    for finer in pyramid[levels - 1 :][::-1]:
+        guess = cv2.resize(sums / sums[..., 3:], finer.shape[1::-1])
+        sums = np.asarray(cv2.scaleAdd(guess, _FAINT, finer), np.float32)
+    planes = sums.transpose(2, 0, 1).copy()
+    return resized(planes[:3] / planes[3], shape or known.shape)

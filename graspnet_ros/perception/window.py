@@ -7,7 +7,8 @@ import numpy as np
 
 from graspnet_ros.arrays import Floats, Image, Mask
 from graspnet_ros.errors import GraspnetError
-from graspnet_ros.perception.morphology import Flags, distance_to
+from graspnet_ros.perception.morphology import Flags, distance_to, grow, halved
+from graspnet_ros.perception.scope import Scope
 
 Area = tuple[int, int, int, int] | Mask | None
 """x0, y0, x1, y1 in pixels; or a mask; or None for the whole picture."""
@@ -35,18 +36,27 @@ class Window:
             raise GraspnetError(f"{across}x{down} pixels are too small or narrow an area to search")
         self._size = (extent * zoom).astype(int) // 2 * 2
         self._extent = self._size if zoom == 1 else extent
-        self.area = self.flags(inside)
-        """The work area, in the window."""
-        self.depth = distance_to(np.pad(~self.area, 1, constant_values=True))[1:-1, 1:-1]
+        self._part = tuple(map(slice, self._origin[::-1], (self._origin + self._extent)[::-1]))
+        flags = self._flags(inside)
+        self.depth = distance_to(np.pad(~flags, 1, constant_values=True))[1:-1, 1:-1].copy()
         """How far inside the work area each pixel is; 0 outside it."""
+        self._whole = Scope(halved(flags), halved(np.zeros_like(flags)))
 
     def cut(self, image: Image) -> Image:
-        (x0, y0), (x1, y1) = self._origin, self._origin + self._extent
-        part = cv2.resize(image[y0:y1, x0:x1], self._size.tolist(), interpolation=cv2.INTER_AREA)
-        return np.asarray(part, np.uint8)
+        part, (width, height) = image[self._part], self._size.tolist()
+        if part.shape[:2] == (height, width):
+            return part
+        return np.asarray(cv2.resize(part, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
 
-    def flags(self, mask: Mask) -> Flags:
-        return self.cut((mask != 0) * np.uint8(255)) > 127
+    def scope(self, ignore: Mask | None = None) -> Scope:
+        """The work area, less what is to be ignored and about 2 pixels round that."""
+        if ignore is None or not (hidden := self._flags(ignore)).any():
+            return self._whole
+        return Scope(self._whole.area, halved(grow(hidden, 2)))
+
+    def _flags(self, mask: Mask) -> Flags:
+        flags = np.ascontiguousarray(mask[self._part] != 0).view(np.uint8)
+        return cv2.resize(flags, self._size.tolist(), interpolation=cv2.INTER_LINEAR).view(bool)
 
     def to_picture(self, points: Floats) -> Floats:
         """From the window's pixels to the picture's."""
