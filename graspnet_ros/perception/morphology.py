@@ -22,7 +22,7 @@ def disc(radius: int) -> NDArray[np.uint8]:
 
 
 def _morph(flags: Flags, operation: int, radius: int) -> Flags:
-    plane = flags.view(np.uint8)
+    plane: NDArray = flags.view(np.uint8)
     if radius <= 3:
         return cv2.morphologyEx(plane, operation, disc(radius)).view(bool)
     squares = round(0.41 * radius)  # an octagon, of squares and crosses, is far quicker

@@ -56,7 +56,7 @@ def survey(tones: Tones, scope: Scope, empty: EmptyTable | None) -> Survey:
             tones[0] += doubt * grain
         roughened, steep[0] = steep[0] - before, np.minimum(steep[0], before)
     edges = table.edge_strength(steep, limits)
-    judged = empty and partial(judge, empty, tones[0], roughened)
+    judged = partial(judge, empty, tones[0], roughened) if empty else None
     bare, zones = table.find_bare(tones, edges, scope, judge=judged)
     shaded = shadows.broad_shadow(tones, bare) if zones > 1 else np.zeros_like(bare)
     lit = bare & ~shaded

@@ -52,7 +52,7 @@ def measure(trial: Trial) -> Row:
         "detect_s": lambda view: view.objects.extend(view.detector.detect(view.image)),
         "name_s": lambda view: namer.name(view.image, view.objects, camera.scale),
         "grasp_type_s": lambda view: typer.name(view.image, view.objects, camera.scale),
-        "grasp_s": lambda view: [grasper.best(view.image, o, view.objects) for o in view.objects],
+        "grasp_s": lambda view: grasper.each(view.image, view.objects),
     }
     *ours, baseline = median_times(views, *stages.values(), _baseline)
     extra = dict(zip(stages, ours, strict=True))
