@@ -74,8 +74,9 @@ class Board:
                 self._set(state=state)
 
     def count_page(self, change: int) -> None:
+        """An old picture is no sign of a lost camera if nobody has been watching."""
         with self._changed:
-            self._set(pages=self.pages + change)
+            self._set(picture=self.picture if self.watched else None, pages=self.pages + change)
 
     def show(self, picture: Picture | None) -> None:
         self._set(picture=picture)

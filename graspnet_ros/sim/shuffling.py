@@ -8,8 +8,9 @@ import numpy as np
 
 from graspnet_ros.cell import Cell
 from graspnet_ros.sim.catalogue import CATALOGUE
+from graspnet_ros.sim.items import Item
 from graspnet_ros.sim.scenes import Difficulty, random_scene
-from graspnet_ros.sim.strangers import stranger
+from graspnet_ros.sim.strangers import KINDS, stranger
 from graspnet_ros.sim.world import Scene
 
 STRANGERS = 2
@@ -19,7 +20,10 @@ STRANGERS = 2
 def shuffler(cell: Cell, difficulty: Difficulty, seed: int) -> Callable[[], Scene]:
     """Each call lays the same objects out anew, so one that was taught can be met again."""
     rng = np.random.default_rng(seed)
-    strangers = [stranger(rng, number) for number in range(max(STRANGERS, difficulty.strangers))]
+    strangers: dict[str, Item] = {}  # of different kinds: two bolts would rightly get one name
+    while len(strangers) < min(max(STRANGERS, difficulty.strangers), len(KINDS)):
+        item = stranger(rng, 0)
+        strangers.setdefault(item.name, item)
     return partial(
-        random_scene, cell, replace(difficulty, strangers=0), rng, [*CATALOGUE, *strangers]
+        random_scene, cell, replace(difficulty, strangers=0), rng, [*CATALOGUE, *strangers.values()]
     )

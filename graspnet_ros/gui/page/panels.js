@@ -29,15 +29,15 @@ export function showStatus(cell, blocked) {
   document.body.classList.toggle("lost", Boolean(blocked));
 }
 
-function status({ connected, tried, state }, blocked) {
+function status({ connected, tried, state, picture }, blocked) {
   if (!connected) return [blocked[0], tried ? "bad" : "plain"];
-  if (state.stopped) return [state.request ? "Stopping" : "Stopped. Reset to go on", "bad"];
+  if (state.stopped && !state.absent) return [state.request ? "Stopping" : "Stopped. Reset to go on", "bad"];
   if (state.request) {
     const clearing = state.job.startsWith("Clearing") ? "Clearing the table:" : "Fetching";
     return [`${clearing} ${state.request}${state.attempt > 1 ? `, attempt ${state.attempt}` : ""}`, "plain"];
   }
   if (state.job) return [state.job, "plain"];
-  if (blocked) return [blocked[0], "bad"];
+  if (blocked) return [blocked[0], picture ? "bad" : "warn"];
   const problem = state.absent || state.trouble;
   return problem ? [`Not ready: ${problem}`, "warn"] : ["Ready", "good"];
 }
