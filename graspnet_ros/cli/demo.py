@@ -12,6 +12,7 @@ from graspnet_ros.cell import load_cell
 from graspnet_ros.cli.output import report
 from graspnet_ros.cli.simulation import add_simulation_arguments
 from graspnet_ros.errors import GraspnetError
+from graspnet_ros.learning.taught_file import own_model
 from graspnet_ros.sim.catalogue import CATALOGUE
 from graspnet_ros.sim.embedded import EmbeddedCell
 from graspnet_ros.sim.film import Film
@@ -31,7 +32,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"an object to fetch; may be repeated (default: {', '.join(NAMES)})",
     )
     add_simulation_arguments(parser)
-    parser.add_argument("--model", type=Path, metavar="FILE", help="another recognizer")
+    parser.add_argument(
+        "--model", type=Path, metavar="FILE", help="default: the shipped objects and yours"
+    )
     parser.add_argument(
         "--animation", type=_gif, default=Path("demo.gif"), metavar="FILE", help="default: demo.gif"
     )
@@ -50,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     if args.animation and not args.animation.parent.is_dir():
         raise GraspnetError(f"--animation: there is no folder {args.animation.parent}")
     scene = random_scene(cell, DIFFICULTIES[args.scene], np.random.default_rng(args.seed))
-    with closing(EmbeddedCell(cell, args.sim, args.planner, args.model)) as embedded:
+    with closing(EmbeddedCell(cell, args.sim, args.planner, args.model or own_model())) as embedded:
         film = Film(embedded.sim)
         task = embedded.start(scene, args.background, film if args.animation else None)
         for request in args.request or NAMES:

@@ -17,6 +17,7 @@ from graspnet_ros.nodes.detections import MOST, add_top, instance_mask, to_messa
 from graspnet_ros.nodes.frames import Frames
 from graspnet_ros.nodes.joint_states import JointStates
 from graspnet_ros.nodes.messages import to_seconds
+from graspnet_ros.nodes.pacer import Pacer
 from graspnet_ros.nodes.pictures import decode, decode_depth, encode
 from graspnet_ros.perception.crops import crop
 from graspnet_ros.perception.images import read_image
@@ -32,13 +33,13 @@ class DetectorNode(BaseNode):
         about = f"A picture of the empty table; empty for {topics.BACKGROUND}, or the cell's."
         background = self.path_parameter("background", about)
         about = "Most pictures looked at in a second; the rest are skipped."
-        self._pause = 1 / self.parameter("max_rate", 10.0, about, PositiveFloat)
+        self._pacer = Pacer(self.parameter("max_rate", 30.0, about, PositiveFloat))
         self._arm = ArmModel(self.cell)
         empty = background or self.cell.camera.background
         still = self.parameter("still", False, "Whether the pictures are known not to be live.")
         self._watcher = Watcher(self.cell, self._arm, read_image(empty) if empty else None, still)
         self._joints = JointStates(self, self._arm.names)
-        self._looked = time.monotonic()
+        self._came = time.monotonic()
         self._problem: str | None = None
 
         publisher, subscribe = self.create_publisher, self.create_subscription
@@ -69,12 +70,12 @@ class DetectorNode(BaseNode):
             )
 
     def _on_image(self, message: Image, depth: Image | None) -> None:
-        if time.monotonic() < self._looked + self._pause:
-            return
-        self._looked, header = time.monotonic(), message.header
+        header, self._came = message.header, time.monotonic()
         try:
+            if not self._pacer.admits(raw := decode(message)):
+                return
             joints = self._joints.nearest(to_seconds(header.stamp))
-            watched = self._watcher.watch(decode(message), joints, depth and decode_depth(depth))
+            watched = self._watcher.watch(raw, joints, depth and decode_depth(depth))
             if len(watched) > MOST:
                 raise GraspnetError(f"it shows {len(watched)} objects, and {MOST} is the most")
         except GraspnetError as error:
@@ -90,12 +91,14 @@ class DetectorNode(BaseNode):
             self._views.publish(encode(image, header))
         self._masks.publish(encode(instance_mask(found, camera.size), header))
         for side, publisher in self._crops.items():
+            if not publisher.get_subscription_count():
+                continue
             crops = np.array([crop(image, detection, side) for detection in found], np.uint8)
             publisher.publish(encode(crops.reshape(-1, side, 3), header))
         self._detections.publish(Detection2DArray(header=header, detections=detections))
 
     def _check_silence(self) -> None:
-        if time.monotonic() > self._looked + self._pause + SILENCE:
+        if time.monotonic() > self._came + SILENCE:
             self._report(f"no picture is coming on {self._topic}")
 
     def _report(self, problem: str) -> None:

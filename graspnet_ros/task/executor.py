@@ -37,7 +37,8 @@ class Executor:
         self._arm, self._robot, self._sentry, self._mover = arm, robot, sentry, Mover(arm)
         self.stopping = threading.Event()
         """While it is set, nothing starts, and what moves is halted. Any thread may set it."""
-        self._trail: deque[Joints] = deque(maxlen=200)
+        self.trail: deque[Joints] = deque(maxlen=200)
+        """The latest measurements."""
 
     def require_fresh(self, stamp: float, what: str, limit: float = STALE) -> None:
         age = self._robot.now() - stamp
@@ -57,7 +58,7 @@ class Executor:
         if not np.isfinite(joints.opening):
             raise GraspnetError("the gripper's position is not a number")
         joints = Joints(joints.stamp, self._arm.admit(joints.positions), joints.opening)
-        self._trail.append(joints)
+        self.trail.append(joints)
         return joints
 
     def wait(self, seconds: float) -> None:
@@ -90,7 +91,7 @@ class Executor:
         began = last = self._robot.now()
         while True:
             self.joints()
-            if (objection := self._sentry.objection(self._trail, hurried=not calm)) is not None:
+            if (objection := self._sentry.objection(self.trail, hurried=not calm)) is not None:
                 last, calm = self._robot.now(), CALM
                 if last > began + WAIT:
                     raise objection
@@ -119,7 +120,7 @@ class Executor:
                     raise GraspnetError(
                         f"the controller {claim}, and the arm is {astray[-1]:.3f} rad from its goal"
                     )
-                if self._sentry.objection(self._trail, hurried=robot.now() > due - 0.05):
+                if self._sentry.objection(self.trail, hurried=robot.now() > due - 0.05):
                     return False
                 if not self.stopping.is_set():
                     robot.sleep(POLL)
@@ -134,7 +135,7 @@ class Executor:
     def _brake(self, trajectory: Trajectory) -> None:
         """Slow to rest along the path, if the arm is seen to be following it on time."""
         robot, now = self._robot, self._robot.joints()
-        then = next((j for j in reversed(self._trail) if j.stamp < now.stamp - 2 * POLL), None)
+        then = next((j for j in reversed(self.trail) if j.stamp < now.stamp - 2 * POLL), None)
         self.require_fresh(now.stamp, "the newest joint state", SILENT / 2)
         if then is None or robot.arm_done():
             return

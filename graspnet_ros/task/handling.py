@@ -11,7 +11,7 @@ from graspnet_ros.task.arm_mask import ArmMask
 from graspnet_ros.task.executor import Executor
 from graspnet_ros.task.fingers import EMPTY, Fingers
 from graspnet_ros.task.guards import FingersReady, NoContact
-from graspnet_ros.task.hardware import Robot
+from graspnet_ros.task.hardware import Robot, nearest
 from graspnet_ros.task.load import Load
 from graspnet_ros.task.outcomes import Changed, Outcome, Phase, Retry, Setback
 from graspnet_ros.task.routes import RELEASE, Delivery, Route, Router
@@ -54,6 +54,9 @@ class Handling:
         if self._hides_table(joints.positions):
             self._sentry.strict = False
             self.executor.run(self._router.go_home(joints.positions, joints.opening, self.held()))
+
+    def hid_table(self, stamp: float) -> bool:
+        return self._hides_table(nearest(self.executor.trail, stamp).positions)
 
     def grip(self, route: Route) -> None:
         """Go to the object and close on it. Raises `Retry` if another attempt may do better."""

@@ -4,6 +4,7 @@ Commands return at once. The task does all waiting, through `Clock.sleep`, so ti
 arrival checks are written once. A driver that cannot answer raises `GraspnetError`: a `fault`.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -18,6 +19,10 @@ class Joints:
     stamp: float
     positions: Floats
     opening: float
+
+
+def nearest(trail: Iterable[Joints], stamp: float) -> Joints:
+    return min(trail, key=lambda joints: abs(joints.stamp - stamp))
 
 
 @dataclass(frozen=True)

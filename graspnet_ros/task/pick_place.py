@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from graspnet_ros.cell import Cell
 from graspnet_ros.errors import GraspnetError, PlanningError
 from graspnet_ros.motion.arm import ArmModel
@@ -24,6 +26,8 @@ from graspnet_ros.task.steadiness import Steadiness
 ATTEMPTS = 3
 LOOKS = 3
 """Pictures taken before giving up on finding an object, or a way to it."""
+RECENT = 0.25
+"""Seconds. A picture that the eyes have already is used if it is this new, and its view clear."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,7 @@ class PickPlace:
         self._pick: Pick | None = None
         """The latest that was planned. It outlasts a request that ends with its object held."""
         self._seen: tuple[Sighting, ...] = ()
+        self._looked = 0.0
 
     @property
     def stopped(self) -> bool:
@@ -140,15 +145,18 @@ class PickPlace:
     def _look(self) -> Table:
         """A clear view of a table that nobody reaches over."""
         self._handling.clear_view()
+        after = float(np.clip(self._looked, self._robot.now() - RECENT, self._robot.now()))
         while True:
-            observation = self._eyes.look(self._robot.now())
+            observation = self._eyes.look(after)
             self._executor.require_fresh(observation.stamp, "the camera's picture")
+            self._looked = observation.stamp
             self._seen = observation.sightings
             self._sentry.strict = False
             if not self._sentry.alarmed:
                 self._sentry.expect(None)
-            if not self._executor.await_clear():
+            if not (self._executor.await_clear() or self._handling.hid_table(self._looked)):
                 break
+            after = self._robot.now()
         self._steadiness.require([sighting.detection for sighting in self._seen])
         self._sentry.expect(observation)
         return {s: Body.of(s, self._cell, self._camera) for s in self._seen}

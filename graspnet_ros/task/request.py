@@ -1,9 +1,9 @@
 """The text of a request: a name or `#ID`, then perhaps ` -> PLACE`."""
 
-import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from graspnet_ros.names import plain
 from graspnet_ros.task.outcomes import Outcome, Setback
 from graspnet_ros.task.sight import Sighting
 
@@ -33,12 +33,8 @@ class Request:
         return self.wanted in (sighting.label, f"#{sighting.number}")
 
 
-def _plain(name: str) -> list[str]:
-    return unicodedata.normalize("NFC", name).casefold().replace("_", " ").replace("-", " ").split()
-
-
 def _choose(given: str, names: Collection[str], kind: str) -> str:
-    alike = [given] if given in names else [name for name in names if _plain(name) == _plain(given)]
+    alike = [given] if given in names else [name for name in names if plain(name) == plain(given)]
     if len(alike) != 1:
         known = ", ".join(names)
         raise Setback(Outcome.UNKNOWN_NAME, f"no {kind} is called {given!r}; there are {known}")

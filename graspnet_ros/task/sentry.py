@@ -12,7 +12,7 @@ from graspnet_ros.geometry import apply
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.perception.camera import CameraModel
 from graspnet_ros.task.arm_mask import ArmMask
-from graspnet_ros.task.hardware import Clock, Joints
+from graspnet_ros.task.hardware import Clock, Joints, nearest
 from graspnet_ros.task.load import Load
 from graspnet_ros.task.outcomes import Changed, Outcome, Setback
 from graspnet_ros.task.sight import Eyes, Observation
@@ -91,7 +91,7 @@ class Sentry:
         """Wherever the robot and its load may be in a picture with that stamp."""
         covered = np.zeros(self._camera.size[::-1], np.uint8)
         for moment in np.linspace(stamp - LATE, stamp, 4):
-            joints = min(trail, key=lambda joints: abs(joints.stamp - moment))
+            joints = nearest(trail, moment)
             covered |= self._arm_mask(joints.positions, joints.opening)
             if self.load is not None:
                 held = apply(self._arm.base_T_tool(joints.positions), self.load.extent)
