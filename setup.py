@@ -62,7 +62,16 @@ setup(
     ],
     extras_require={
         "bench": BASELINES,
-        "test": [*BASELINES, "hypothesis", "mypy", "playwright", "pytest", "ruff", "types-PyYAML"],
+        "test": [
+            *BASELINES,
+            "axe-playwright-python",
+            "hypothesis",
+            "mypy",
+            "playwright",
+            "pytest",
+            "ruff",
+            "types-PyYAML",
+        ],
     },
     entry_points={"console_scripts": scripts},
     options=options,

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 
 def users_own(name: str) -> Path:
     """A path in the user's data folder, where a rebuild cannot erase it. Nothing is created."""
+    from platformdirs import user_data_path  # `ros2 launch` imports this module without it
+
     return user_data_path("graspnet_ros") / name
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -23,6 +24,7 @@ COMMANDS = {
     "evaluate": "score a trained network on labelled pictures",
     "tune": "search for a DBN's settings with a genetic algorithm",
     "make-model": "render scenes and train the shipped recognizer on them",
+    "make-embedder": "draw objects and train the shipped embedder, which teaching uses",
     "make-grasp-model": "render objects and train the shipped grasp-type model on them",
     "bench pick": "score simulated picks against ground truth",
     "bench faults": "inject faults into simulated picks, and count the breaches",
@@ -60,6 +62,8 @@ def build_parser(words: Sequence[str]) -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command. A user's mistake gives one message and status 2."""
     words = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may hold what the terminal cannot
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         args = build_parser(words).parse_args(words)
         return int(args.run(args) or 0)
@@ -68,6 +72,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 141
     except (GraspnetError, OSError) as error:
         print(f"graspnet: {error}", file=sys.stderr)
+        return 2
+    except MemoryError:
+        print("graspnet: out of memory", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

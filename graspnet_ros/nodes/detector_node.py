@@ -72,7 +72,8 @@ class DetectorNode(BaseNode):
     def _on_image(self, message: Image, depth: Image | None) -> None:
         header, self._came = message.header, time.monotonic()
         try:
-            if not self._pacer.admits(raw := decode(message)):
+            raw = decode(message)
+            if raw.size and not self._pacer.admits(raw):
                 return
             joints = self._joints.nearest(to_seconds(header.stamp))
             watched = self._watcher.watch(raw, joints, depth and decode_depth(depth))

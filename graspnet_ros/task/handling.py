@@ -21,6 +21,12 @@ SETTLING = 0.3
 """Seconds for a disturbed object to come to rest."""
 
 
+def require_clear_home(cell: Cell, arm: ArmModel) -> None:
+    camera = CameraModel(cell)
+    if (ArmMask(camera, arm)(arm.home, cell.gripper.opening) & camera.work_area).any():
+        raise GraspnetError("arm.home: the arm must wait outside the camera's view of the work")
+
+
 class Handling:
     def __init__(
         self,
@@ -38,8 +44,7 @@ class Handling:
         self._arm_mask = ArmMask(self._camera, arm)
         self._unsure = True
         """At a start, and after a mishap, the fingers may hold anything or nothing."""
-        if self._hides_table(arm.home):
-            raise GraspnetError("arm.home: the arm must wait outside the camera's view of the work")
+        require_clear_home(cell, arm)
 
     def held(self) -> Load | None:
         """What the fingers hold. If that is in doubt, they are asked."""

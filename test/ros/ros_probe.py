@@ -2,6 +2,7 @@
 
 import time
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import rclpy
@@ -125,7 +126,13 @@ class Probe(Node):
     def in_bin(self, cell):
         """The names of the objects in the first bin, by the MuJoCo node's ground truth."""
         place, names = next(iter(cell.places.values())), set()
-        for item in self.next(Detection3DArray, "mujoco/ground_truth").detections:
+
+        def seconds(message):
+            return message.header.stamp.sec + message.header.stamp.nanosec / 1e9
+
+        truth = partial(self.next, Detection3DArray, "mujoco/ground_truth")
+        fallen = seconds(truth()) + 0.3
+        for item in truth(lambda message: seconds(message) > fallen).detections:
             at = item.bbox.center.position
             inside = np.abs(np.subtract((at.x, at.y), place.center)) < np.divide(place.size, 2)
             if inside.all() and 0 < at.z - cell.table.height < place.rim:
