@@ -17,6 +17,7 @@ LONGEST = 300.0
 """Seconds that a simulated trajectory may last."""
 OVERLOAD = 10
 """A simulated servo refuses to accelerate at more than this many times the cell's limit."""
+_INSTANT = 1e-6  # s; a shorter first segment would have a wild acceleration
 
 
 def to_message(trajectory: Trajectory, names: Sequence[str]) -> JointTrajectory:
@@ -56,7 +57,7 @@ def from_message(message: JointTrajectory, arm: ArmModel, start: Floats, now: fl
     moments = np.r_[times, times[1:] - np.diff(times) / 100]  # a cubic's is greatest at its ends
     if np.abs(trajectory.spline(moments, 2)).max() > OVERLOAD * arm.acceleration.max():
         raise GraspnetError("it accelerates far harder than the arm can")
-    if elapsed >= trajectory.duration:
+    if elapsed + _INSTANT >= trajectory.duration:
         raise GraspnetError("by its stamp, it ends in the past")
     rest = _after(trajectory, elapsed)
     if np.abs(rest.positions[0] - start).max() > OFF_PATH:
@@ -65,5 +66,5 @@ def from_message(message: JointTrajectory, arm: ArmModel, start: Floats, now: fl
 
 
 def _after(trajectory: Trajectory, elapsed: float) -> Trajectory:
-    times = np.r_[elapsed, trajectory.times[trajectory.times > elapsed]]
+    times = np.r_[elapsed, trajectory.times[trajectory.times > elapsed + _INSTANT]]
     return Trajectory(times - elapsed, trajectory.spline(times), trajectory.spline(times, 1))

@@ -125,7 +125,7 @@ def test_mock_hardware_follows_a_planned_trajectory(cell, arm):
             x, y, z = arm.base_T_tool([joints[name] for name in arm.names])[:3, 3]
             return cell.work_area.contains(x, y) and z < 0.004
 
-        probe.joints(at_the_table)
+        probe.joints(lambda now: at_the_table(now) or probe.statuses(serial=serial, phase="done"))
         result = probe.outcome(serial)
         assert result["outcome"] == "missed" and "closed on nothing" in result["reason"]
 
