@@ -22,7 +22,7 @@ LEAST = 65
 ONE_SIDED = 0.5
 """The least length of the mean normal there: 0 all round a thing, 1 on one flat side."""
 
-_COMPASS = np.exp(2j * np.pi * np.arange(16) / 16)
+_COMPASS = np.exp(2j * np.pi * np.arange(16) / 16).astype(np.complex64)
 _CIRCLE = np.rint(3.6 * np.column_stack([_COMPASS.real, _COMPASS.imag])).astype(np.intp)
 
 
@@ -48,7 +48,7 @@ def cast_tone(pixels: Pixels, lit: Comparison, found: Flags) -> Tones | None:
         return None
     dark = dark[np.argsort(tones[0].take(dark))]
     seen = tones.take(dark, axis=1)
-    inward = _COMPASS @ around(body, where[dark], _CIRCLE)
+    inward = (_COMPASS[:, None] * around(body, where[dark], _CIRCLE)).sum(axis=0)
     normals = np.append(0, (inward / (np.abs(inward) + 1e-6)).cumsum())
     ends = np.searchsorted(seen[0], seen[0] + max(0.06, 1.2 * tolerance[0, 0]))
     sidedness = np.abs(normals[ends] - normals[:-1])  # of each band of brightness

@@ -10,7 +10,7 @@ from graspnet_ros.arrays import Image
 from graspnet_ros.perception.morphology import Flags, Indices
 from graspnet_ros.perception.samples import some_of, values_at
 from graspnet_ros.perception.survey import Survey
-from graspnet_ros.perception.tones import Plane, Tones, colourfulness, deviation, to_tones
+from graspnet_ros.perception.tones import Plane, Tones, colourfulness, deviation, mixed, to_tones
 
 SIGMAS = 3.5
 """A pixel stands out if it is this many of the table's standard deviations from it."""
@@ -73,7 +73,7 @@ class Pixels:
         self.tones = to_tones(image.reshape(-1, 3).take(self._in_picture, axis=0))
         self._doubt: Plane | float = 0.0
         if survey.empty is not None and survey.gains is not None:
-            grain = survey.gains @ values_at(survey.empty.grains, self._in_picture)
+            grain = mixed(values_at(survey.empty.grains, self._in_picture), survey.gains)
             if survey.doubt is not None:
                 doubted = grain * self.at(survey.doubt)
                 grain -= doubted

@@ -14,6 +14,7 @@ from graspnet_ros.perception.scope import Scope
 from graspnet_ros.perception.survey import survey
 from graspnet_ros.perception.tones import Plane, denoised, half_tones
 from graspnet_ros.perception.unshading import without_hard_shadows
+from graspnet_ros.perception.window import PIXELS
 
 PLAIN = 0.6
 """A grey that is nearer to the table's brightness than this counts only close to an edge."""
@@ -27,7 +28,7 @@ FRINGE = 0.35
 SURE = 10.0
 """But a pixel of this strength always counts."""
 RULING, RULED = 4.0, 600
-"""A table is ruled if it has faint lines, under this strength, of so many pixels."""
+"""A table is ruled if it has faint lines, under this strength, of so many pixels in 640x480."""
 GLARE = 0.3
 """How much brighter than its median the table is where it glares."""
 
@@ -48,7 +49,7 @@ def find_foreground(image: Image, scope: Scope, empty: EmptyTable | None) -> For
     image = denoised(image)
     table = survey(half_tones(image), scope, empty)
     blocks = np.flatnonzero(~(table.lit | table.shaded | scope.hidden))
-    if len(blocks) == 0 or not table.lit.any():
+    if len(blocks) == 0:
         return None
     pixels = Pixels(image, blocks, table)
     lit = pixels.compare(pixels.at(table.level), pixels.tolerance(table.level, table.lit))
@@ -78,10 +79,11 @@ def find_foreground(image: Image, scope: Scope, empty: EmptyTable | None) -> For
 def _without_ruling(pixels: Pixels, found: Flags, strength: Plane) -> Flags:
     """On a ruled or scratched table, a thin part must be stronger than the table's own lines."""
     faint = found & (strength < RULING)
-    if np.count_nonzero(faint) < RULED:
+    least = RULED * max(1, 4 * pixels.survey.edges.size / PIXELS)
+    if np.count_nonzero(faint) < least:
         return found
     bodies = grow(opened(closed(pixels.plane(found), 1), 2), 1)
     lines = faint & ~pixels.of(grow(bodies, 3))
-    if np.count_nonzero(lines) < RULED:
+    if np.count_nonzero(lines) < least:
         return found
     return found & (pixels.of(bodies) | (strength > 1.2 * quantile(strength[lines], 0.95)))

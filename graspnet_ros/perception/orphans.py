@@ -25,6 +25,7 @@ SMALLEST, LARGEST = 40, 1500
 """Pixels of such a shadow's edges."""
 MARGIN = 3
 """By which the edges are widened, to cover what casts them."""
+_AROUND = REACH + MARGIN + 2
 
 
 def orphan_shadows(edges: Plane, rims: Sequence[Labels], inside: Flags) -> Iterator[Labels]:
@@ -42,6 +43,8 @@ def orphan_shadows(edges: Plane, rims: Sequence[Labels], inside: Flags) -> Itera
     orphans = opened(apart & ~touching(strong, ~inside), 2)
     for rim in contours(orphans):
         if SMALLEST <= cv2.contourArea(rim) + len(rim) / 2 <= LARGEST:
-            shadow = cv2.fillPoly(np.zeros_like(objects), [rim], (1,)) > 0
-            wide = grow(grow(shadow, REACH) & strong & ~grow(objects > 0, MARGIN + 1), MARGIN)
-            yield 2 * max(contours(wide), key=len)
+            low = np.maximum(rim.min(axis=0) - _AROUND, 0)
+            box = tuple(map(slice, low[::-1], rim.max(axis=0)[::-1] + _AROUND))
+            shadow = cv2.fillPoly(np.zeros_like(objects[box]), [rim - low], (1,)) > 0
+            own = grow(shadow, REACH) & strong[box] & ~grow(objects[box] > 0, MARGIN + 1)
+            yield 2 * (max(contours(grow(own, MARGIN)), key=len) + low)

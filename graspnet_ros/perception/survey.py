@@ -10,7 +10,7 @@ from graspnet_ros.perception import shadows, table
 from graspnet_ros.perception.background import EmptyTable, distrust
 from graspnet_ros.perception.morphology import Flags, shrink
 from graspnet_ros.perception.scope import Scope
-from graspnet_ros.perception.tones import Plane, Tones, spread, uniform
+from graspnet_ros.perception.tones import Plane, Tones, mixed, spread, uniform
 from graspnet_ros.perception.zones import judge
 
 POCKET = 0.1
@@ -48,7 +48,7 @@ def survey(tones: Tones, scope: Scope, empty: EmptyTable | None) -> Survey:
         limits = table.edge_limits(steep, scope)
     else:
         gains, before = empty.gains(tones[0], scope), steep[0]
-        grain = (gains @ empty.half_grains.reshape(2, -1)).reshape(before.shape)
+        grain = mixed(empty.half_grains, gains)
         tones[0] -= grain
         steep[:1] = table.steepness(tones[:1])
         limits = table.edge_limits(steep, scope)

@@ -55,7 +55,7 @@ def edge_limits(steep: list[Steepness], scope: Scope) -> list[float]:
 
 def edge_strength(steep: list[Steepness], limits: list[float]) -> Plane:
     """Over 1 at an edge, and 6 at most. The broad slopes of glare and soft shadows do not count."""
-    bright, red, green = (
+    bright, green, red = (
         cv2.convertScaleAbs(plane, alpha=_LEVELS / limit, beta=0.49)  # rounded up
         for plane, limit in zip(steep, limits, strict=True)
     )
@@ -88,4 +88,5 @@ def find_bare(
         table &= (unlike[0] < DEEPEST_SHADOW) & (unlike[1:].max(axis=0) < SAME_COLOUR)
     cores = zones.where(table)
     bare = flood(cores, smooth, 60) if empty else grow(cores, radius)
-    return bare & shrink(edges < 1, 1), int(table.sum())
+    bare &= shrink(edges < 1, 1)
+    return bare if bare.any() else cores, int(table.sum())

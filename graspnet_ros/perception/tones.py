@@ -11,11 +11,10 @@ from graspnet_ros.perception.samples import quantile
 Plane = NDArray[np.float32]
 """Height x width."""
 Tones = NDArray[np.float32]
-"""3 x height x width: brightness, red against blue, and green against both."""
+"""3 x height x width: brightness, green against red and blue, and red against blue."""
 
 _DARK = 16  # grey levels added before the logarithm, so that noise in black stays bounded
 _LOG = np.log(np.arange(256, dtype=np.float32) + _DARK)
-_OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0.5, 0, -0.5], [-1 / 3, 2 / 3, -1 / 3]], np.float32)
 _FAINT = 0.03  # the weight of a coarser level's guess against known pixels
 _AMPLE = 0.2  # with this share of known pixels everywhere, no coarser level is needed
 
@@ -28,7 +27,13 @@ def to_tones(image: Image) -> Tones:
     """The tones of an RGB picture, or of a list of pixels."""
     planes = np.empty((3, 1, image.size // 3), np.uint8)
     cv2.split(image.reshape(1, -1, 3), list(planes))
-    return (_OPPONENTS @ cv2.LUT(planes[:, 0], _LOG)).reshape(3, *image.shape[:-1])
+    tones = np.asarray(cv2.LUT(planes[:, 0], _LOG), np.float32)
+    red, green, blue = tones  # in place, and by no matrix product: BLAS would spin on every core
+    sides = red + blue
+    cv2.addWeighted(red, 0.5, blue, -0.5, 0, blue)
+    cv2.addWeighted(sides, 1 / 3, green, 1 / 3, 0, red)
+    green -= red
+    return tones.reshape(3, *image.shape[:-1])
 
 
 def half_tones(image: Image) -> Tones:
@@ -43,6 +48,11 @@ def uniform(tone: ArrayLike) -> Tones:
 
 def colourfulness(tones: Tones) -> Plane:
     return np.maximum(np.abs(tones[1]), np.abs(tones[2]))
+
+
+def mixed(planes: Plane, gains: NDArray[np.float32]) -> Plane:
+    """The weighted sum of two planes."""
+    return gains[0] * planes[0] + gains[1] * planes[1]
 
 
 def morphed(plane: NDArray, operation: int, side: int) -> NDArray:

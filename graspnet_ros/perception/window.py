@@ -14,7 +14,9 @@ Area = tuple[int, int, int, int] | Mask | None
 """x0, y0, x1, y1 in pixels; or a mask; or None for the whole picture."""
 
 PIXELS = 640 * 480
-"""A window with more than this is scaled down to it."""
+"""A window with more than this is scaled down to it, for a first look."""
+NEARLY_WHOLE = 0.7
+"""A closer look that would have this share of the picture's resolution takes all of it."""
 MARGIN = 0.15
 """How far an object is followed out of the area, as a share of the area's longer side."""
 SMALLEST = 24
@@ -22,20 +24,27 @@ SMALLEST = 24
 
 
 class Window:
-    """The work area and a margin round it. Both sides are even."""
+    """The work area and a margin round it. Both sides are even.
 
-    def __init__(self, shape: tuple[int, ...], area: Area) -> None:
-        self.shape = height, width = shape[:2]
+    `closer` is how many times as fine as a first look it is.
+    """
+
+    def __init__(self, shape: tuple[int, ...], area: Area, closer: int = 1) -> None:
+        height, width = shape[:2]
         inside = _as_mask(area, height, width)
         x, y, across, down = cv2.boundingRect(inside)
         margin = round(MARGIN * max(across, down))
         self._origin = np.maximum(np.subtract((x, y), margin), 0)
         extent = np.minimum(np.add((x + across, y + down), margin), (width, height)) - self._origin
-        zoom = min(1.0, math.sqrt(PIXELS / max(1, extent.prod())))
+        zoom = closer * math.sqrt(PIXELS / max(1, extent.prod()))
+        self.zoom = zoom = zoom if zoom < (1 if closer == 1 else NEARLY_WHOLE) else 1.0
+        """The window's pixels to one of the picture's."""
         if min(across, down) * zoom < SMALLEST:
             raise GraspnetError(f"{across}x{down} pixels are too small or narrow an area to search")
         self._size = (extent * zoom).astype(int) // 2 * 2
-        self._extent = self._size if zoom == 1 else extent
+        self._extent = self._size
+        if zoom < 1:  # so that it can be halved exactly, as often as it needs
+            self._extent = extent - extent % 2 ** int(-math.log2(zoom))
         self._part = tuple(map(slice, self._origin[::-1], (self._origin + self._extent)[::-1]))
         flags = self._flags(inside)
         self.depth = distance_to(np.pad(~flags, 1, constant_values=True))[1:-1, 1:-1].copy()
@@ -44,9 +53,9 @@ class Window:
 
     def cut(self, image: Image) -> Image:
         part, (width, height) = image[self._part], self._size.tolist()
-        if part.shape[:2] == (height, width):
-            return part
-        return np.asarray(cv2.resize(part, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+        while part.shape[1] >= 2 * width and part.shape[0] >= 2 * height:  # several times quicker
+            part = _averaged(part, part.shape[1] // 2, part.shape[0] // 2)
+        return part if part.shape[:2] == (height, width) else _averaged(part, width, height)
 
     def scope(self, ignore: Mask | None = None) -> Scope:
         """The work area, less what is to be ignored and about 2 pixels round that."""
@@ -61,6 +70,10 @@ class Window:
     def to_picture(self, points: Floats) -> Floats:
         """From the window's pixels to the picture's."""
         return (points + 0.5) * self._extent / self._size - 0.5 + self._origin
+
+
+def _averaged(image: Image, width: int, height: int) -> Image:
+    return np.asarray(cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def _as_mask(area: Area, height: int, width: int) -> Mask:
