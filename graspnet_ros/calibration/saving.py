@@ -14,6 +14,7 @@ from graspnet_ros.arrays import Image
 from graspnet_ros.calibration.camera_info import camera_info
 from graspnet_ros.cell import Cell
 from graspnet_ros.files import write_whole
+from graspnet_ros.text_files import LARGEST_YAML, read_text
 
 
 def png(picture: Image) -> bytes:
@@ -35,7 +36,7 @@ def save(cell: Cell, empty: Image, template: Path, path: Path) -> Path | None:
     background = f"{path.stem}-empty-{hashlib.sha256(picture).hexdigest()[:8]}.png"
     editor, text = YAML(), io.BytesIO()
     editor.width = 200
-    document = editor.load(template)
+    document = editor.load("\n".join(read_text(template, LARGEST_YAML).splitlines()) + "\n")
     measured = cell.model_dump(include={"table", "work_area", "camera", "simulation"})
     measured["camera"]["background"] = background
     camera = document["camera"]

@@ -1,27 +1,16 @@
 """Reading the cell file, and other YAML files that people type."""
 
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import pydantic
-import yaml
 
 from graspnet_ros.cell.layout import Cell
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.resources import shipped, users_own
+from graspnet_ros.text_files import load_yaml
 
 Model = TypeVar("Model", bound=pydantic.BaseModel)
-
-
-class _Loader(yaml.BaseLoader):
-    """Leaves every value as text for pydantic to read, and refuses a key given twice."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        keys = [key.value for key, _ in node.value]
-        for index, (key, _) in enumerate(node.value):
-            if key.value in keys[:index]:
-                raise yaml.MarkedYAMLError(None, None, f"'{key.value}' is repeated", key.start_mark)
-        return super().construct_mapping(node, deep)
 
 
 def load_cell(path: Path | None = None) -> Cell:
@@ -37,14 +26,11 @@ def users_cell() -> Path:
 def read_yaml(path: Path, model: type[Model], kind: str) -> Model:
     """A file's validated content. A mistake is named, after the `kind` of file and its path."""
     try:
-        with path.open("rb") as file:
-            return model.model_validate(yaml.load(file, _Loader), context=path.parent)
-    except OSError as error:
-        problem = str(error.strerror)
-    except yaml.YAMLError as error:
-        problem = " ".join(str(error).split())
+        return model.model_validate(load_yaml(path), context=path.parent)
     except pydantic.ValidationError as error:
         problem = first_problem(error)
+    except (OSError, ValueError) as error:
+        problem = str(getattr(error, "strerror", error))
     raise GraspnetError(f"{kind} {path}: {problem}")
 
 

@@ -8,9 +8,7 @@ import numpy as np
 
 from graspnet_ros.arrays import Image
 from graspnet_ros.errors import GraspnetError
-from graspnet_ros.perception.images import read_image
-
-SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
+from graspnet_ros.perception.images import SUFFIXES, read_image
 
 
 def picture_files(folder: Path) -> list[Path]:
