@@ -39,8 +39,8 @@ def run(args: argparse.Namespace) -> None:
         board = Board(cell)
         scenes = shuffler(cell, DIFFICULTIES[args.scene], args.seed)
         live = LiveCell(embedded, board, scenes, args.background)
-        server.start(board, Desk(board, live, model))
-        with suppress(KeyboardInterrupt):
+        with closing(Desk(board, live, model)) as desk, suppress(KeyboardInterrupt):
+            server.start(board, desk)
             report(args, {"url": server.url}, f"the page is at {server.url}")
             print("Ctrl-C ends it", file=sys.stderr)
             live.run()

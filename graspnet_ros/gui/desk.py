@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from graspnet_ros.errors import GraspnetError
@@ -24,6 +25,7 @@ class Desk:
         self._board, self._station, self._model = board, station, model
         self._working, self._stop = threading.Lock(), threading.Event()
         self._shuffled = 0.0
+        self._mover: threading.Thread | None = None
 
     def obey(self, command: commands.Command) -> None:
         """Returns once a motion has been begun, or anything else is done. Raises if refused."""
@@ -34,9 +36,15 @@ class Desk:
         with ExitStack() as job:
             job.enter_context(self._alone())
             if motion := self._begin(command):
-                threading.Thread(
-                    None, self._move, args=(motion, job.pop_all()), daemon=True
-                ).start()
+                work = partial(self._move, motion, job.pop_all())
+                self._mover = threading.Thread(target=work, daemon=True)
+                self._mover.start()
+
+    def close(self) -> None:
+        """Begin no further request, and give the one under way a moment to end."""
+        self._stop.set()
+        if self._mover is not None:
+            self._mover.join(0.5)
 
     @contextmanager
     def _alone(self) -> Iterator[None]:

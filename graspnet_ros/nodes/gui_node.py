@@ -25,9 +25,11 @@ class GuiNode(BaseNode):
         self._station = RosStation(self, board)
         self.every(CHECKING, self._station.check)
         self.every(CHECKING, RosPictures(self, board).check)
-        self._server.start(board, Desk(board, self._station, model))
+        self._desk = Desk(board, self._station, model)
+        self._server.start(board, self._desk)
         self.get_logger().info(f"the page is at {self._server.url}")
 
     def close(self) -> None:
         """A request that is under way goes on; clearing the table ends with it."""
         self._server.close()
+        self._desk.close()

@@ -82,6 +82,7 @@ def test_a_tablet_clears_the_table_and_is_told_what_is_left(rig, visit):
     assert sorted(outcome.split()[0] for outcome in each) == ["placed", "placed", "ungraspable"]
     assert "placed 2 of 3 in bin; still in view: unknown object #" in summary
     assert rig.within("bin") == {"battery", "block"}
+    expect(page.tab.locator("#latest").get_by_text("placed 2 of 3")).to_be_in_viewport()
     page.names.last.scroll_into_view_if_needed()
     expect(page.button("Stop")).to_be_in_viewport(ratio=1)
 

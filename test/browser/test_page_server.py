@@ -3,6 +3,7 @@
 import asyncio
 import json
 import socket
+import sys
 import time
 from contextlib import closing, contextmanager, suppress
 from urllib.parse import urlsplit
@@ -12,6 +13,7 @@ import pytest
 from gui_rig import ask, until
 from hypothesis import given
 from hypothesis import strategies as st
+from ros_processes import Process
 from tornado.httpclient import HTTPClientError, HTTPRequest
 from tornado.websocket import websocket_connect
 
@@ -113,6 +115,28 @@ def test_a_port_in_use_or_an_empty_host_gives_one_message(rig, capsys):
     assert main(["gui", "--port", str(urlsplit(rig.url).port)]) == 2
     assert "in use" in capsys.readouterr().err
     assert main(["gui", "--host", ""]) == main(["gui", "--port", "70000"]) == 2
+
+
+def test_the_command_serves_until_ctrl_c_in_mid_move():
+    async def fetch(url):
+        page, news = await connect(url), {}
+        while not news.get("picture"):
+            news = json.loads(await page.read_message())
+            page.write_message("next")
+        labels = [each["label"] for each in news["picture"]["objects"]]
+        assert len(labels) == 8 and labels.count(None) == 2
+        command = {"do": "clear", "seen": news["picture"]["taken"], "place": "bin"}
+        assert ask(url, command).status == 204
+        while news.get("state", {}).get("phase") != "approach":
+            news = json.loads(await page.read_message())
+            page.write_message("next")
+        page.close()
+
+    with Process(sys.executable, "-m", "graspnet_ros", "gui", "--port", "0", "--json") as gui:
+        url = json.loads(until(lambda: "\n" in gui.output and gui.output).splitlines()[0])["url"]
+        asyncio.run(asyncio.wait_for(fetch(url), 90))
+        gui.assert_ends_cleanly()
+        assert gui.output.splitlines()[1:] == ["Ctrl-C ends it"]
 
 
 def test_bad_commands_move_nothing(rig):

@@ -13,7 +13,7 @@ export const sentence = (text) => text && `${text[0].toUpperCase()}${text.slice(
 /** Why the picture takes no clicks, as a title and a text; null if it does. */
 export function obstacle({ connected, tried, state, picture }, age) {
   if (!connected && !tried) return ["Connecting", ""];
-  if (!connected) return ["Connection lost", "Trying again. The arm may still be moving."];
+  if (!connected) return ["Connection lost", "Reconnecting. The arm may still be moving."];
   if (picture && age <= state.stale) return null;
   if (!picture) return ["Waiting for the camera", sentence(state.trouble)];
   return ["Camera lost", `${sentence(state.trouble)} This picture is ${Math.round(age)} s old.`];
@@ -55,18 +55,22 @@ export function showProgress(phase) {
 /** A restarted server counts from 1 again, so an entry belongs to its `session`. */
 export function showHistory(history, session) {
   $("history-hint").hidden = history.length > 0;
-  mirror($("history"), history, (entry) => `${session} ${entry.serial}`, (entry) => {
-    const row = copy("history-row");
-    const tries = entry.attempts > 1 ? `, ${entry.attempts} tries` : "";
-    const texts = {
-      outcome: entry.outcome.replace("_", " "),
-      what: entry.what,
-      took: entry.attempts ? `${entry.seconds.toFixed(1)} s${tries}` : "",
-      reason: entry.reason,
-    };
-    for (const [part, text] of Object.entries(texts)) write(row.querySelector(`.${part}`), text);
-    const tone = Object.keys(TONES).find((name) => TONES[name].includes(entry.outcome));
-    row.querySelector(".outcome").dataset.tone = tone ?? "warn";
-    return row;
-  });
+  const key = (entry) => `${session} ${entry.serial}`;
+  mirror($("history"), history, key, historyRow);
+  mirror($("latest"), history.slice(0, 1), key, historyRow); // for a screen on which the list is far down
+}
+
+function historyRow(entry) {
+  const row = copy("history-row");
+  const tries = entry.attempts > 1 ? `, ${entry.attempts} tries` : "";
+  const texts = {
+    outcome: entry.outcome.replace("_", " "),
+    what: entry.what,
+    took: entry.attempts ? `${entry.seconds.toFixed(1)} s${tries}` : "",
+    reason: entry.reason,
+  };
+  for (const [part, text] of Object.entries(texts)) write(row.querySelector(`.${part}`), text);
+  const tone = Object.keys(TONES).find((name) => TONES[name].includes(entry.outcome));
+  row.querySelector(".outcome").dataset.tone = tone ?? "warn";
+  return row;
 }
