@@ -61,8 +61,8 @@ class EmptyTable:
         """The table's fine pattern, and its broad one."""
         self.half_grains = halve(self.grains)
         self.marks = grow(marks, SHIFT)
-        (steep,) = table.steepness(self.half_grains.sum(axis=0)[None])
-        self.plain = steep[scope.area].max() < table.FAINTEST[0] / 2 and not self.marks.any()
+        (rough,) = table.steepness(self.half_grains.sum(axis=0)[None])
+        self.plain = rough[scope.area].max() < table.FAINTEST[0] / 2 and not self.marks.any()
         """There is no pattern worth taking away."""
         self._low, self._high = (
             np.stack([extreme(plane, disc(SHIFT)).ravel() for plane in detail])
