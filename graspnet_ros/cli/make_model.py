@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> None:
         + (f" --cell {args.cell.name}" if args.cell else "")
     )
     data = render_dataset(
-        cell, CATALOGUE, args.scenes, args.seed, args.workers, picture_side(recipe)
+        cell, CATALOGUE, args.scenes, args.seed, args.workers, picture_side(recipe), tilted=True
     )
     heights = {item.name: round(item.height, 5) for item in CATALOGUE}
     model, history = train_recognizer(data, heights, epochs, args.seed, command, args.network)

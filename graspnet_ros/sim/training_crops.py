@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from graspnet_ros.arrays import Image, Mask
 from graspnet_ros.cell import Cell
+from graspnet_ros.cell.camera import CameraSpec, Simulation
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.learning.dataset import Dataset
 from graspnet_ros.perception.camera import CameraModel
@@ -23,11 +24,13 @@ from graspnet_ros.perception.detector import Detector
 from graspnet_ros.sim import outline_errors as errors
 from graspnet_ros.sim.items import Item
 from graspnet_ros.sim.mujoco_sim import MujocoSim
+from graspnet_ros.sim.rehearsal import unknown_camera
 from graspnet_ros.sim.training_scenes import label_of, training_scene
 from graspnet_ros.sim.world import Scene
 
 TAUGHT_OUTLINES, DECOY_OUTLINES = 4, 2
 """How many imperfect outlines each rendered object gives."""
+_TILTS = np.radians([16, 28])
 _LEAST_AREA = 40  # pixels
 _SCENES_A_JOB = 20
 
@@ -36,17 +39,33 @@ _Lay = Callable[[np.random.Generator], Scene]
 
 
 def render_dataset(
-    cell: Cell, taught: Sequence[Item], scenes: int, seed: int, workers: int = 1, side: int = 28
+    cell: Cell,
+    taught: Sequence[Item],
+    scenes: int,
+    seed: int,
+    workers: int = 1,
+    side: int = 28,
+    tilted: bool = False,
 ) -> Dataset:
     """Crops of the taught objects, and of decoys and a detector's mistakes as `other`."""
     labels, lay = tuple(item.name for item in taught), partial(training_scene, cell, taught)
-    return render_crops(cell, labels, lay, scenes, seed, workers, side)
+    return render_crops(cell, labels, lay, scenes, seed, workers, side, tilted)
 
 
 def render_crops(
-    cell: Cell, labels: tuple[str, ...], lay: _Lay, scenes: int, seed: int, workers: int, side: int
+    cell: Cell,
+    labels: tuple[str, ...],
+    lay: _Lay,
+    scenes: int,
+    seed: int,
+    workers: int,
+    side: int,
+    tilted: bool = False,
 ) -> Dataset:
-    """Crops of the scenes that `lay` makes. They are the same for any number of workers."""
+    """Crops of the scenes that `lay` makes. They are the same for any number of workers.
+
+    If `tilted`, a third of the scenes are seen from the side, which shows the objects' flanks.
+    """
     jobs = [range(scenes)[start:][:_SCENES_A_JOB] for start in range(0, scenes, _SCENES_A_JOB)]
     rows: list[_Row] = []
     pool = ProcessPoolExecutor(
@@ -55,7 +74,7 @@ def render_crops(
     spread = pool.map if min(workers, len(jobs)) > 1 else map
     try:
         with tqdm(desc="rendering", total=scenes, unit="scene", disable=None) as progress:
-            results = spread(partial(_render, cell, labels, lay, side, seed), jobs)
+            results = spread(partial(_render, cell, labels, lay, side, seed, tilted), jobs)
             for job, some in zip(jobs, results, strict=True):
                 rows += some
                 progress.update(len(job))
@@ -76,9 +95,11 @@ def look_at(
 
 
 def _render(
-    cell: Cell, labels: Sequence[str], lay: _Lay, side: int, seed: int, numbers: range
+    cell: Cell, labels: Sequence[str], lay: _Lay, side: int, seed: int, tilted: bool, numbers: range
 ) -> list[_Row]:
     targets = {label: target for target, label in enumerate(labels)}
+    if tilted and numbers.start // _SCENES_A_JOB % 3 == 2:
+        cell = _from_the_side(cell, np.random.default_rng([seed, numbers.start]))
     camera, other, rows = CameraModel(cell), len(labels), []
     with closing(MujocoSim(cell)) as sim:
         for number in numbers:
@@ -95,6 +116,11 @@ def _render(
                 size = np.array([found.length, found.width], np.float32) * camera.scale
                 rows.append((crop(picture, found, side), size, target, number))
     return rows
+
+
+def _from_the_side(cell: Cell, rng: np.random.Generator) -> Cell:
+    lens = unknown_camera(cell, rng, rng.uniform(*_TILTS))
+    return cell.model_copy(update={"camera": CameraSpec(**dict(lens)), "simulation": Simulation()})
 
 
 def _detected(
