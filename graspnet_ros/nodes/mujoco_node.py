@@ -114,7 +114,7 @@ class MujocoNode(BaseNode):
         now, period = self._sim.now(), VIEW_PERIODS[not self._stirred]
         if self._views.get_subscription_count() and now > self._viewed + period - TICK:
             self._viewed, self._stirred = now, not self._still()
-            self._views.publish(encode(self._sim.view(), to_header(now)))
+            self._views.publish(encode(self._sim.view(shadows=False), to_header(now)))
 
     def _publish_truth(self) -> None:
         """For scoring only: no node of the product subscribes."""

@@ -58,7 +58,7 @@ class MujocoCamera:
         fill.dir, fill.specular = np.array([-0.3, 0.1, -0.95]), np.zeros(3)
         fill.ambient = np.full(3, 0.7 * lighting.ambient)
         fill.diffuse = np.full(3, 0.3 * lighting.ambient)
-        flags[mujoco.mjtRndFlag.mjRND_SHADOW] = lighting.shadows or camera == "view"
+        flags[mujoco.mjtRndFlag.mjRND_SHADOW] = lighting.shadows
         flags[mujoco.mjtRndFlag.mjRND_SKYBOX] = camera == "view"
         picture = self._read(camera)
         return self._optics.bend(picture) if camera == "camera" else picture

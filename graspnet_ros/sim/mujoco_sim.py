@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import mujoco
 import numpy as np
@@ -71,9 +72,10 @@ class MujocoSim:
             depth = None if noise is None else sensed_depth(self._camera.depth(), noise, self._rng)
             return Frame(self.now(), self._scene.add_noise(image, self._rng), depth)
 
-    def view(self) -> Image:
+    def view(self, shadows: bool = True) -> Image:
         with self._simulating():
-            return self._camera.render(self.data, self._scene.lighting, "view")
+            lighting = replace(self._scene.lighting, shadows=shadows)
+            return self._camera.render(self.data, lighting, "view")
 
     def joints(self) -> Joints:
         return Joints(self.now(), self.data.qpos[_ARM].copy(), float(self.data.qpos[_JAW].sum()))
