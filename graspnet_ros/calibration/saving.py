@@ -44,7 +44,7 @@ def save(cell: Cell, empty: Image, template: Path, path: Path) -> Path | None:
         camera.insert(list(camera).index("position"), key, {})  # the last key holds a blank line
     _update(document, measured)
     moved = path.parent.resolve() != template.parent.resolve()
-    if moved and not str(document["arm"]["urdf"]).startswith("package://"):
+    if moved and not str(document["arm"]["urdf"]).startswith("package://graspnet_ros/"):
         document["arm"]["urdf"] = str(cell.arm.urdf)
     editor.dump(document, text)
     path.parent.mkdir(parents=True, exist_ok=True)
