@@ -29,11 +29,9 @@ free:
     max_velocity_scaling_factor: 1.0
     max_acceleration_scaling_factor: 1.0
 
-straight:
+straight:  # the planner adds scaling factors that suit the arm
   plan_request_params:
     planning_pipeline: pilz
     planner_id: LIN
     planning_time: 1.0
     planning_attempts: 1
-    max_velocity_scaling_factor: 1.0
-    max_acceleration_scaling_factor: 1.0

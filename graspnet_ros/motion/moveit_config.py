@@ -10,6 +10,9 @@ import yaml
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.resources import shipped
 
+BRISK = (2.4, 12.0)
+"""The joints' speed and acceleration that the Cartesian limits in config/ suit."""
+
 
 def moveit_parameters(arm: ArmModel, may_touch: Iterable[tuple[str, str]]) -> dict[str, Any]:
     """`may_touch` holds the pairs of links that are not checked against each other."""
@@ -26,5 +29,11 @@ def moveit_parameters(arm: ArmModel, may_touch: Iterable[tuple[str, str]]) -> di
     parameters["robot_description_planning"]["joint_limits"] = {
         name: {"has_acceleration_limits": True, "max_acceleration": acceleration}
         for name, acceleration in zip(arm.names, arm.acceleration.tolist(), strict=True)
+    }
+    # Pilz refuses a line that the joints cannot keep up with, though its timing is not used.
+    pace = float(min(1, arm.velocity.min() / BRISK[0], (arm.acceleration.min() / BRISK[1]) ** 0.5))
+    parameters["straight"]["plan_request_params"] |= {
+        "max_velocity_scaling_factor": pace,
+        "max_acceleration_scaling_factor": pace**2,
     }
     return parameters

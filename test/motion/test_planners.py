@@ -2,17 +2,20 @@
 
 import importlib.util
 import os
+import re
 import signal
 from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from other_arms import VS060, cell_with
 
 from graspnet_ros.errors import CollisionError, GraspnetError, PlanningError, UnreachableError
 from graspnet_ros.geometry import transform
+from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.collision import CollisionModel
-from graspnet_ros.motion.moves import downward
+from graspnet_ros.motion.moves import Mover, downward
 from graspnet_ros.motion.planners import make_planner
 from graspnet_ros.motion.surroundings import Box, Surroundings, fixtures
 
@@ -103,6 +106,29 @@ def test_a_straight_move_may_not_jump_between_branches(arm, planner):
     start = arm.solve(transform((0.1, 0.0005, 0.85)), np.zeros(6))[0]
     with pytest.raises(UnreachableError):
         planner.straight(start, transform((-0.1, 0.0005, 0.85)), Surroundings((), 0.04))
+
+
+@pytest.mark.parametrize("name", ["builtin", pytest.param("moveit", marks=pytest.mark.fullros)])
+@pytest.mark.parametrize(
+    ("urdf", "edit"),
+    [
+        (VS060, ("speed: 1.0", "speed: 0.1")),
+        (VS060, ("acceleration: 12.0", "acceleration: 0.5")),
+        (re.sub('velocity="[^"]*"', 'velocity="0.2"', VS060), ("speed: 1.0", "speed: 1")),
+    ],
+    ids=["a tenth of the pace", "gentle", "slow joints"],
+)
+def test_a_slow_arm_moves_straight_too(tmp_path, name, urdf, edit):
+    mover = Mover(arm := ArmModel(cell := cell_with(tmp_path, urdf, edit)))
+    around, start = (
+        Surroundings(fixtures(cell), 0.04),
+        mover.goal(downward(0.3, 0, 0.1, 0), arm.home),
+    )
+    goal = arm.base_T_tool(start)
+    goal[2, 3] = 0.0025
+    with closing(make_planner(name, arm)) as planner:
+        move = mover.certify(planner.straight(start, goal, around), around)
+    np.testing.assert_allclose(arm.base_T_tool(move.end), goal, atol=1e-4)
 
 
 @pytest.mark.fullros

@@ -13,8 +13,10 @@ import pytest
 
 pytest.importorskip("rclpy")
 
-from ros_probe import probing
+from rcl_interfaces.srv import GetParameters
+from ros_probe import LATCHED, probing
 from ros_processes import Process, own_domain
+from std_msgs.msg import String
 
 from graspnet_ros.cell import load_cell
 from graspnet_ros.geometry import quaternion, transform
@@ -128,6 +130,23 @@ def test_mock_hardware_follows_a_planned_trajectory(cell, arm):
         probe.joints(lambda now: at_the_table(now) or probe.statuses(serial=serial, phase="done"))
         result = probe.outcome(serial)
         assert result["outcome"] == "missed" and "closed on nothing" in result["reason"]
+
+
+def test_external_is_slow_and_leaves_the_driver_its_description(tmp_path):
+    (file := tmp_path / "cell.yaml").write_text(
+        UR5E.read_text().replace("\ncamera:", "\ncamera:\n  calibration: {error: 0.001}")
+    )
+    with (
+        probing() as probe,
+        launch("bringup.launch.py", "hardware:=external", f"cell:={file}") as it,
+    ):
+        probe.processes.append(it)
+        assert "ur5e" in probe.next(String, "cell_description", qos=LATCHED).data
+        result = probe.fetch("battery")
+        assert "no controller serves the action /scaled_joint_traj" in result["reason"], result
+        asked = GetParameters.Request(names=["speed"])
+        (speed,) = probe.call("pick_place/get_parameters", GetParameters, asked).values
+        assert speed.double_value == 0.1 and not probe.count_publishers("robot_description")
 
 
 @pytest.mark.parametrize(
