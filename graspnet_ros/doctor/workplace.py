@@ -35,14 +35,10 @@ class Workplace:
 
     def _read(self) -> str:
         from graspnet_ros.motion.arm import ArmModel
-        from graspnet_ros.perception.camera import CameraModel
-        from graspnet_ros.task.arm_mask import ArmMask
+        from graspnet_ros.task.handling import require_clear_home
 
         cell = load_cell(self._path)
-        arm, camera = ArmModel(cell), CameraModel(cell)
-        if (ArmMask(camera, arm)(arm.home, cell.gripper.opening) & camera.work_area).any():
-            fix = "give arm.home joint angles with which the arm waits beside the work area"
-            raise Failed("at arm.home, the arm hides the work area from the camera", fix)
+        require_clear_home(cell, ArmModel(cell))
         record = cell.camera.calibration
         drivers = cell.arm.action or cell.gripper.action or cell.gripper.joint
         self.cell, self.real = cell, self.real or bool(drivers or (record and not record.rehearsal))
