@@ -22,13 +22,18 @@ class Clearing:
 
     def run(self, first: Picture) -> None:
         """The history gets each outcome, and then a summary."""
+        total, outcome, rest = len(self._astray(first)), "unfinished", ""
         try:
-            left = ", ".join(map(title, self._astray(self._fetch_all(first))))
-            outcome, rest = ("unfinished", f"still in view: {left}") if left else ("cleared", "")
+            if left := ", ".join(map(title, self._astray(self._fetch_all(first)))):
+                rest = f"still in view: {left}"
+            elif self._placed < total:
+                rest = "the camera no longer sees the others"
+            else:
+                outcome = "cleared"
         except GraspnetError as error:
             stopped = self._stop.is_set() or self._board.state.stopped
             outcome, rest = ("stopped", "") if stopped else ("unfinished", str(error))
-        tally = f"placed {self._placed} of {len(self._astray(first))} in {self._place}"
+        tally = f"placed {self._placed} of {total} in {self._place}"
         self._board.note("the table", outcome, f"{tally}; {rest}" if rest else tally)
 
     def _astray(self, picture: Picture) -> list[Sighting]:

@@ -5,6 +5,7 @@ import time
 from types import SimpleNamespace
 from typing import Any, cast
 
+from graspnet_ros.errors import GraspnetError
 from graspnet_ros.gui.board import Board
 from graspnet_ros.gui.picture import Picture
 from graspnet_ros.sim.embedded import EmbeddedCell
@@ -62,8 +63,11 @@ class Paced:
         if board.watched:
             instant = cast(Camera, SimpleNamespace(capture=self._sim.frame))
             eyes = CameraEyes(instant, self._sim, self.watcher, embedded.recognizer)
-            sightings = eyes.look(self._sim.now()).sightings
-            board.update(names=tuple(eyes.names()))
+            try:
+                sightings, trouble = eyes.look(self._sim.now()).sightings, ""
+            except GraspnetError as error:  # such as a dark picture
+                sightings, trouble = (), str(error)
+            board.update(names=tuple(eyes.names()), trouble=trouble or embedded.recognizer.problem)
             board.show(Picture(self.watcher.view, sightings, taken))
             self.looked = time.monotonic()
 

@@ -57,6 +57,14 @@ def main():
             paces.append((rig.sim.now() - simulated) / (time.monotonic() - began))
         print(f"click to first motion: {median(delays):.2f} s ({median(costs):.2f} s of CPU)")
         print(f"a fetch runs at {median(paces):.2f} of real time")
+        page.ready(8 - CLICKS)
+        moved = first_motion(rig)
+        page.button("Clear the table").click()
+        until(moved)
+        began = time.monotonic()
+        page.tab.keyboard.press("Escape")
+        until(lambda: not rig.board.state.request)
+        print(f"Esc to braking: {time.monotonic() - began:.2f} s")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import socket
 import sys
 import time
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -23,6 +24,7 @@ from graspnet_ros.gui.commands import read_command
 from graspnet_ros.gui.picture import STALE
 from graspnet_ros.gui.server import BURST, Server
 from graspnet_ros.gui.stream import MOST_PAGES
+from graspnet_ros.sim.world import Lighting
 
 STOP, TOKEN = {"do": "stop"}, "correct horse; battery+staple"
 
@@ -227,6 +229,18 @@ def test_a_slow_page_gets_only_the_newest_and_a_rude_one_is_dropped(rig):
         await asyncio.to_thread(until, lambda: rig.board.pages == 0)
 
     asyncio.run(asyncio.wait_for(read(), 60))
+
+
+def test_a_dark_picture_is_explained_and_the_cell_lives(rig, monkeypatch):
+    rig.lay(battery=(0.3, 0.1, 0))
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            rig, "scene", replace(rig.scene, lighting=Lighting(colour=(0, 0, 0), ambient=0))
+        )
+        rig.live.shuffle()
+        assert not rig.picture().sightings and "dark" in rig.board.state.trouble
+    rig.live.shuffle()
+    assert rig.picture().sightings and not rig.board.state.trouble
 
 
 def test_a_cell_at_rest_that_nobody_watches_does_nothing(rig):
