@@ -74,5 +74,5 @@ class Paced:
     def show_view(self) -> None:
         if self._board.pages and self._viewed_at != self._sim.now():
             self._viewed_at = self._sim.now()
-            self._board.show_view(self._sim.view())
+            self._board.show_view(self._sim.view(shadows=False))
             self._viewed = time.monotonic()
