@@ -89,6 +89,12 @@ def score(
     return Tally(len(tools), len(match(tools, detections)), len(detections), ghosts)
 
 
+def share(label: Label, detection: Detection, shape: tuple[int, ...]) -> float:
+    """How much of a labelled object lies inside a detection."""
+    mask = _fill(label.outline, shape)
+    return cv2.countNonZero(mask & _fill(detection.outline, shape)) / max(1, cv2.countNonZero(mask))
+
+
 def box_iou(first: Sequence[float], second: Sequence[float]) -> float:
     """Intersection over union of two boxes, each x0, y0, x1, y1."""
     a, b = np.reshape(first, (2, 2)), np.reshape(second, (2, 2))

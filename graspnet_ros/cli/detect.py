@@ -3,7 +3,7 @@
 import argparse
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import PIL.Image
@@ -16,10 +16,14 @@ from graspnet_ros.grasping import Grasp
 from graspnet_ros.grasping.photo import PhotoGrasper
 from graspnet_ros.learning.recognizer import GRASP_TYPE_MODEL, Naming, Recognizer
 from graspnet_ros.learning.taught_file import own_model
+from graspnet_ros.perception.camera import CameraModel
 from graspnet_ros.perception.detection import Detection
 from graspnet_ros.perception.drawing import draw_area, draw_grasp, draw_object
 from graspnet_ros.perception.images import read_image
 from graspnet_ros.resources import shipped
+
+SURE = 0.95
+"""The score that a network's name needs when the scale is a guess, and so size proves little."""
 
 
 @dataclass(frozen=True)
@@ -65,8 +69,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     area, known_scale = args.area and tuple(args.area), given_scale(args)
     detector = photo_detector(args, args.images[0])
-    grasper = PhotoGrasper(photo_cell(args), known_scale)
+    grasper = PhotoGrasper(cell := photo_cell(args), known_scale)
     recognizer, typer = Recognizer(args.model or own_model()), Recognizer(shipped(GRASP_TYPE_MODEL))
+    view = CameraModel(cell).size  # differs from the camera's if that is tilted
     taken = {Path(name).resolve() for name in (*args.images, args.background) if name}
     for name in args.images:
         image = read_image(name)
@@ -75,7 +80,14 @@ def run(args: argparse.Namespace) -> None:
         except GraspnetError as error:
             raise GraspnetError(f"{name}: {error}") from None
         scale = grasper.scale(image)
-        namings = recognizer.name(image, objects, scale, measured=known_scale is not None)
+        measured = bool(known_scale) or image.shape[1::-1] == cell.camera.size == view
+        namings = recognizer.name(image, objects, scale, measured)
+        if known_scale is None:
+            taught = recognizer.current().taught.objects
+            namings = [
+                n if n.score >= SURE or n.best in taught else replace(n, label=None)
+                for n in namings
+            ]
         kinds = [kind.best for kind in typer.name(image, objects, scale)]
         findings = list(map(Finding, objects, namings, kinds, grasper.each(image, objects)))
         if args.draw:

@@ -11,7 +11,7 @@ from graspnet_ros.learning.export import TABLE, export
 from graspnet_ros.learning.recognizer import namer_of
 from graspnet_ros.learning.taught_file import load_taught, own_model
 
-ACTIONS = {"list": "", "rename": "OLD NEW", "forget": "NAME", "export": "DIR"}
+ACTIONS = {"list": "", "rename": "OLD NEW", "forget": "NAME", "restore": "NAME", "export": "DIR"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,6 +33,9 @@ def run(args: argparse.Namespace) -> None:
     elif args.action == "forget":
         teaching.forget(path, *words)
         report(args, {"forgotten": words[0]}, f"{words[0]} is forgotten")
+    elif args.action == "restore":
+        teaching.restore(path, *words)
+        report(args, {"restored": words[0]}, f"{words[0]} is known again")
     elif args.action == "export":
         _export(args, path, Path(words[0]))
     else:

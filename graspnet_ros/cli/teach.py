@@ -41,11 +41,11 @@ def _say(text: str) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if not args.photos and args.name.lower().endswith((".jpg", ".jpeg", ".png")):
+        raise GraspnetError(f"the name comes first: graspnet teach NAME {args.name}")
     start, name, path = time.monotonic(), object_name(args.name), args.model or own_model()
     if args.photos and args.camera:
         raise GraspnetError("give photos or --camera, not both")
-    if not args.photos and Path(args.name).is_file():
-        raise GraspnetError(f"the name comes first: graspnet teach NAME {args.name}")
     check_lesson(len(args.photos) or args.views, args.height)
     views = (_from_photos if args.photos else _from_camera)(args, photo_cell(args))
     lesson = teach(path, name, views, args.height)

@@ -11,9 +11,9 @@ from graspnet_ros.perception.crops import OUTSIDE
 
 LOOKS = 48
 """Numbers that describe an object's looks."""
-_SPREAD, _SIZE, _SIZE_SPREAD = range(LOOKS, LOOKS + 3)
-WIDTH = LOOKS + 3
-"""Of an embedding: the looks and their variance, then the log of the size and its variance."""
+_SPREAD, _SIZES, _SIZE_SPREADS = LOOKS, slice(LOOKS + 1, LOOKS + 3), slice(LOOKS + 3, LOOKS + 5)
+WIDTH = LOOKS + 5
+"""Of an embedding: the looks and their variance, then log length and width and theirs."""
 
 
 def _layer(inputs: int, outputs: int, kernel: int, stride: int, padding: int) -> list[nn.Module]:
@@ -37,7 +37,7 @@ class Embedder(Network):
         self.overall = nn.Linear(32 + 40 + 1, 224)
         self.mixing = nn.Sequential(nn.LayerNorm(224), nn.Linear(224, 224), nn.ReLU())
         self.output = nn.Linear(224, WIDTH)
-        self.odds = nn.Parameter(torch.tensor([8.0, 4.0]))
+        self.odds = nn.Parameter(torch.tensor([16.0, 4.0]))
 
     def features(self, pictures: Tensor, sizes: Tensor) -> Tensor:
         red, green, blue = pictures.unbind(1)
@@ -53,29 +53,38 @@ class Embedder(Network):
         return hidden + self.mixing(hidden)
 
     def forward(self, pictures: Tensor, sizes: Tensor) -> Tensor:
-        """The size is the length and width, corrected for what seems lost or added."""
-        out, aspect = self.output(self.features(pictures, sizes)), _log_aspect(sizes)
-        size = sizes[:, :1].log() - 0.2 * aspect + 0.05 * out[:, _SIZE, None]
+        """Length and width are corrected for what seems to be lost, or added."""
+        out = self.output(self.features(pictures, sizes))
         spread = (0.5 * out[:, _SPREAD, None]).clamp(-3, 3).exp()
-        size_spread = 0.0004 + 0.002 * (0.5 * out[:, _SIZE_SPREAD, None]).clamp(-4, 3).exp()
-        return torch.cat([2 * aspect, out[:, 1:LOOKS], spread, size, size_spread], 1)
+        corrected = sizes.log() + 0.05 * out[:, _SIZES]
+        size_spreads = 0.0002 + 0.002 * (0.5 * out[:, _SIZE_SPREADS]).clamp(-4, 4).exp()
+        looks = (2 * _log_aspect(sizes), out[:, 1:LOOKS])
+        return torch.cat([*looks, spread, corrected, size_spreads], 1)
 
     @staticmethod
     def resized(embeddings: Tensor, change: Tensor) -> Tensor:
-        """Those of the same objects, larger by the log factor `change`."""
-        return embeddings + change[:, None] * (torch.arange(WIDTH) == _SIZE)
+        """Those of the same objects, with `change` added to their log lengths and widths."""
+        return embeddings + nn.functional.pad(change, (_SIZES.start, WIDTH - _SIZES.stop))
 
-    def compare(self, these: Tensor, those: Tensor) -> tuple[Tensor, Tensor]:
-        """For each pair of embeddings: log odds by looks, and what their sizes take off those."""
+    @staticmethod
+    def distance(these: Tensor, those: Tensor) -> tuple[Tensor, Tensor]:
+        """For each pair: how far apart their looks are, from 1 up, and how vague the two are."""
         a, b = these[:, :LOOKS], those[:, :LOOKS]
-        distance = torch.addmm(
-            a.square().sum(1, keepdim=True) + b.square().sum(1), a, b.T, alpha=-2
-        )
+        lengths = a.square().sum(1, keepdim=True) + b.square().sum(1)
         spread = these[:, _SPREAD, None] + those[:, _SPREAD]
-        looks = self.odds[0] - 4 * (distance / spread + 1).sqrt() - self.odds[1] * spread.log()
-        size_spread = these[:, _SIZE_SPREAD, None] + those[:, _SIZE_SPREAD]
-        misfit = (these[:, _SIZE, None] - those[:, _SIZE]).square() / size_spread
-        return looks + 8, 2 * (misfit + 1).sqrt() - 2
+        return (torch.addmm(lengths, a, b.T, alpha=-2) / spread + 1).sqrt(), spread
+
+    def likeness(self, these: Tensor, those: Tensor) -> Tensor:
+        """For each pair, the log odds in training that they are of one object, by its looks."""
+        distance, spread = self.distance(these, those)
+        return self.odds[0] - 4 * distance - self.odds[1] * spread.log()
+
+    @staticmethod
+    def misfit(these: Tensor, those: Tensor) -> Tensor:
+        """For each pair, what a difference in size takes off those odds."""
+        a, b = these.T[:, :, None], those.T[:, None]
+        errors = (a[_SIZES] - b[_SIZES]).square() / (a[_SIZE_SPREADS] + b[_SIZE_SPREADS])
+        return 2.5 * (errors[0] + errors[1] + 2).sqrt() - 2.5 * 2**0.5
 
 
 def _log_aspect(sizes: Tensor) -> Tensor:

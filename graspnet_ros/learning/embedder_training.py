@@ -1,7 +1,5 @@
 """Training the embedder: which pairs of crops show the same object?"""
 
-import math
-
 import numpy as np
 import torch
 from torch import Tensor
@@ -30,7 +28,7 @@ def train_embedder(data: Dataset, steps: int, seed: int) -> Embedder:
             batch = _disguised(data.batch(rows.ravel()), len(rows))
             embeddings = network(batch.pictures, batch.sizes)
             optimizer.zero_grad()
-            _loss(network, embeddings, batch.targets).backward()
+            _loss(network, embeddings, batch).backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 2)
             optimizer.step()
             schedule.step()
@@ -53,14 +51,20 @@ def _disguised(batch: Batch, families: int) -> Batch:
     return Batch(pictures + inside * noise, batch.sizes * stretch, batch.targets)
 
 
-def _loss(network: Embedder, embeddings: Tensor, targets: Tensor) -> Tensor:
-    """Each crop's other views should pass 0, and no other object, nor itself at another size."""
-    same = targets[:, None] == targets
-    partner = same & ~torch.eye(len(targets), dtype=torch.bool)
-    looks, misfit = network.compare(embeddings, embeddings)
-    change = (math.log(1.2) + 0.5 * torch.rand(len(targets))) * torch.randn(len(targets)).sign()
-    resized = network.compare(embeddings, network.resized(embeddings, change))[1]
-    missed = softplus(misfit - looks)[partner].mean()
-    mistaken = softplus((looks - misfit).masked_fill(same, -30).clamp(min=-30).logsumexp(1)).mean()
-    unscaled = softplus((looks - 2).masked_fill(same, -30).clamp(min=-30).logsumexp(1)).mean()
-    return missed + 0.5 * (mistaken + unscaled) + 0.3 * softplus(looks - resized)[partner].mean()
+def _loss(network: Embedder, embeddings: Tensor, batch: Batch) -> Tensor:
+    """Each crop's other views should pass 0, and no other object, nor itself at another size.
+
+    Another size is one that lies well outside the scatter of the object's own views.
+    """
+    same, count = batch.targets[:, None] == batch.targets, len(embeddings)
+    partner = same & ~torch.eye(count, dtype=torch.bool)
+    logs, share = batch.sizes.log(), same / same.sum(1, keepdim=True)
+    scatter = (share @ (logs - share @ logs).square()).sqrt()
+    change = (0.04 + 4 * scatter) * (1 + 2 * torch.rand(count, 1)) * torch.randn(count, 1).sign()
+    change *= torch.tensor([[1, 0], [1, 1], [0, 1.5]])[torch.randint(3, (count,))]
+    looks = network.likeness(embeddings, embeddings)
+    odds = looks - network.misfit(embeddings, embeddings)
+    resized = looks - network.misfit(embeddings, network.resized(embeddings, change))
+    mistaken = torch.stack([odds, looks - 2]).masked_fill(same, -30).clamp(min=-30).logsumexp(2)
+    missed, oversized = softplus(-odds[partner]), softplus(resized[partner])
+    return missed.mean() + softplus(mistaken).mean() + 0.3 * oversized.mean()

@@ -12,17 +12,18 @@ from numpy.typing import ArrayLike, NDArray
 
 from graspnet_ros.arrays import Image
 from graspnet_ros.learning.dataset import as_pictures
-from graspnet_ros.learning.embedder import Embedder
+from graspnet_ros.learning.embedder import WIDTH, Embedder
 from graspnet_ros.learning.model_file import load_model
 from graspnet_ros.learning.runtime import one_thread
 from graspnet_ros.learning.taught import Embeddings, TaughtObject
+from graspnet_ros.learning.traits import TRAITS, traits
 from graspnet_ros.learning.views import View
 from graspnet_ros.resources import shipped
 
 EMBEDDER = "models/teaching/embedder.safetensors"
-NEEDED = 0.0
-"""The embedder's log odds at which a name is given."""
-UNSCALED = 4.0
+COLUMNS = WIDTH + TRAITS + 1
+"""Of a crop's description: its embedding, its traits, and the log of its length."""
+UNSCALED = 1.0
 """The most that a wrong size takes off the log odds, if either scale is a guess."""
 
 
@@ -34,26 +35,42 @@ def _embedder() -> Embedder:
 @cache
 def edition() -> int:
     """Of the embedder. Embeddings that another one made are made again from the views."""
-    return zlib.crc32(shipped(EMBEDDER).read_bytes())
+    return zlib.crc32(shipped(EMBEDDER).read_bytes(), COLUMNS)
 
 
-def _embed(crops: Sequence[Image], sizes: ArrayLike) -> torch.Tensor:
-    square = (Embedder.side,) * 2
-    small = [cv2.resize(each, square, interpolation=cv2.INTER_AREA) for each in crops]
-    return cast(torch.Tensor, _embedder()(as_pictures(small), torch.tensor(sizes).float()))
+def _describe(crops: Sequence[Image], sizes: ArrayLike) -> torch.Tensor:
+    square, metres = (Embedder.side,) * 2, torch.tensor(sizes).float()
+    small = np.array([cv2.resize(each, square, interpolation=cv2.INTER_AREA) for each in crops])
+    embeddings = _embedder()(as_pictures(small), metres)
+    return torch.cat(
+        [embeddings, torch.from_numpy(traits(np.asarray(small, np.uint8))), metres[:, :1].log()], 1
+    )
 
 
 def embeddings_of(view: View) -> Embeddings:
-    """One for each way round."""
+    """A description for each way round."""
     with torch.inference_mode(), one_thread():
-        return _embed(*zip(*view.every_way(Embedder.side), strict=True)).numpy()
+        return _describe(*zip(*view.every_way(Embedder.side), strict=True)).numpy()
+
+
+def _compare(these: torch.Tensor, those: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """For each pair: log odds by their looks, and what their sizes take off those.
+
+    The weights were fitted on `bench teach`. The crisper two crops are, the better their
+    lengths must agree: to a few percent for clean outlines, and to a third at the worst.
+    """
+    distance, spread = Embedder.distance(these, those)
+    unlike = 3 * distance + 4 * torch.cdist(these[:, WIDTH:-1], those[:, WIDTH:-1])
+    longer, allowed = (these[:, -1, None] - those[:, -1]).abs(), 0.0046 * spread * spread.sqrt()
+    stretch = 1.5 * (longer / allowed - 0.5).relu() + 20 * (longer - 0.28).relu()
+    return 8.6 - unlike, 0.5 * Embedder.misfit(these, those) + stretch
 
 
 class Matcher:
     def __init__(self, objects: Sequence[TaughtObject]) -> None:
         rows = [np.concatenate([view.embeddings for view in each.views]) for each in objects]
-        counts = [len(some) for some in rows]
         self._exemplars = torch.tensor(np.concatenate(rows))
+        counts = [len(some) for some in rows]
         self._starts = np.cumsum([0, *counts[:-1]])
         guessed = [not any(view.measured for view in each.views) for each in objects]
         self._most = torch.tensor(np.repeat(np.where(guessed, UNSCALED, np.inf), counts)).float()
@@ -61,6 +78,6 @@ class Matcher:
     def odds(self, crops: Sequence[Image], sizes: ArrayLike, measured: bool) -> NDArray[np.float32]:
         """Crops x objects: log odds by each object's nearest view. Above 0 is a match."""
         with torch.inference_mode(), one_thread():
-            looks, misfit = _embedder().compare(_embed(crops, sizes), self._exemplars)
+            looks, misfit = _compare(_describe(crops, sizes), self._exemplars)
             odds = looks - (misfit.minimum(self._most) if measured else misfit.clamp(max=UNSCALED))
-        return np.maximum.reduceat(odds.numpy(), self._starts, axis=1) - np.float32(NEEDED)
+        return np.maximum.reduceat(odds.numpy(), self._starts, axis=1)

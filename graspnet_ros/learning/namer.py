@@ -14,12 +14,10 @@ from graspnet_ros.learning.model import Model
 from graspnet_ros.learning.runtime import one_thread
 from graspnet_ros.learning.taught import Taught
 
-SURE = 0.95
-"""The score that a network's name needs when the scale is a guess, and so size proves little."""
-MARGIN = 1.0
+MARGIN = 1.5
 """Log odds by which a taught object must beat every other."""
-ALIKE = 1.8
-"""Log odds that are usual between two views of one object."""
+ALIKE = 1.5
+"""Log odds that two views of one object nearly always reach."""
 
 
 @dataclass(frozen=True)
@@ -55,14 +53,12 @@ class Namer:
         self, crops: Sequence[Image], sizes: NDArray[np.float32], measured: bool
     ) -> list[Naming]:
         if self.matcher is None:
-            return list(map(self.renamed, self.by_network(crops, sizes, measured)))
+            return list(map(self.renamed, self.by_network(crops, sizes)))
         nothing = [Naming(None, "", 0)] * len(crops)
-        trained = self.by_network(crops, sizes, measured) if self.trained else nothing
+        trained = self.by_network(crops, sizes) if self.trained else nothing
         return list(map(self._decide, trained, self.matcher.odds(crops, sizes, measured)))
 
-    def by_network(
-        self, crops: Sequence[Image], sizes: NDArray[np.float32], measured: bool
-    ) -> list[Naming]:
+    def by_network(self, crops: Sequence[Image], sizes: NDArray[np.float32]) -> list[Naming]:
         """Under its own labels. One needs a high probability, and a size that it was seen in."""
         model = self.model
         with torch.inference_mode(), one_thread():
@@ -71,7 +67,7 @@ class Namer:
             scores = logits.softmax(1).numpy()[np.arange(len(best)), best]
         limits = self._limits[best]
         fits = ((sizes >= limits[:, :2]) & (sizes <= limits[:, 2:])).all(1)
-        known = fits & (scores >= max(model.threshold, 0 if measured else SURE))
+        known = fits & (scores >= model.threshold)
         return [
             Naming(model.labels[index] if sure else None, model.labels[index], float(score))
             for index, sure, score in zip(best, known, scores, strict=True)

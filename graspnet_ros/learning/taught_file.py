@@ -10,8 +10,7 @@ import torch
 from pydantic import BaseModel, Field
 
 from graspnet_ros.learning import model_file
-from graspnet_ros.learning.embedder import WIDTH
-from graspnet_ros.learning.matcher import edition, embeddings_of
+from graspnet_ros.learning.matcher import COLUMNS, edition, embeddings_of
 from graspnet_ros.learning.model_file import Metres, Tensors
 from graspnet_ros.learning.taught import KeptView, Taught, TaughtObject
 from graspnet_ros.resources import shipped, users_own
@@ -117,4 +116,4 @@ def _view(header: _Header, tensors: Tensors, number: int, index: int, facts: _Vi
     view = KeptView(png, part("outline", 2), facts.scale, facts.measured, none)
     if header.embedder != edition():
         return replace(view, embeddings=embeddings_of(view.unpacked()))
-    return replace(view, embeddings=part("embeddings", WIDTH).astype(np.float32))
+    return replace(view, embeddings=part("embeddings", COLUMNS).astype(np.float32))

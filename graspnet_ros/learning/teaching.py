@@ -75,7 +75,7 @@ def _look_alikes(
     """The other objects that any view passes for, and the network's labels for the views."""
     crops, lengths = zip(*(view.upright(namer.model.network.side) for view in views), strict=True)
     sizes, measured = np.array(lengths, np.float32), all(view.measured for view in views)
-    labels = [naming.label or "" for naming in namer.by_network(crops, sizes, measured)]
+    labels = [naming.label or "" for naming in namer.by_network(crops, sizes)]
     twins: dict[str, bool] = {
         namer.trained[label]: namer.refuses and labels.count(label) > len(views) / 2
         for label in labels
@@ -99,7 +99,7 @@ def _look_alikes(
 def rename(path: Path, old: str, new: str) -> None:
     new = object_name(new)
     with _changing(path, make=False) as namer:
-        old, taught = _find(namer, old), namer.taught
+        old, taught = _find(namer.labels, old), namer.taught
         if plain(new) != plain(old):
             _require_free(namer, new)
         taught.objects = {new if name == old else name: it for name, it in taught.objects.items()}
@@ -109,16 +109,25 @@ def rename(path: Path, old: str, new: str) -> None:
 def forget(path: Path, name: str) -> None:
     """A network's own label is only hidden."""
     with _changing(path, make=False) as namer:
-        name, taught = _find(namer, name), namer.taught
+        name, taught = _find(namer.labels, name), namer.taught
         taught.objects.pop(name, None)
         taught.renamed |= {label: None for label, its in namer.trained.items() if its == name}
 
 
-def _find(namer: Namer, given: str) -> str:
-    for name in sorted(namer.labels, key=lambda name: name != given):
+def restore(path: Path, label: str) -> None:
+    """Bring back one of the network's own labels that was forgotten."""
+    with _changing(path, make=False) as namer:
+        hidden = [its for its in namer.model.labels if its not in namer.trained]
+        label = _find(hidden, label, "forgotten object of the network")
+        _require_free(namer, label)
+        del namer.taught.renamed[label]
+
+
+def _find(names: Sequence[str], given: str, kind: str = "object") -> str:
+    for name in sorted(names, key=lambda name: name != given):
         if plain(name) == plain(given):
             return name
-    raise GraspnetError(f"no object is called {given!r}; there are {', '.join(namer.labels)}")
+    raise GraspnetError(f"no {kind} is called {given!r}; there are {', '.join(names) or 'none'}")
 
 
 def _require_free(namer: Namer, name: str) -> None:

@@ -25,15 +25,15 @@ def turned(detection: Detection, angle: float) -> Detection:
 def crop(image: Image, detection: Detection, size: int = 28) -> Image:
     """The object alone, stretched to fill a square: long axis horizontal, heavier end left."""
     turn = -axes(detection.angle)
-    points = detection.outline @ turn.T
-    low, extent = points.min(axis=0), np.ptp(points, axis=0)
+    u, v = (turn @ detection.outline.T).tolist()
+    left, top, width, height = min(u), min(v), max(u) - min(u), max(v) - min(v)
     # Sample at least as finely as the picture does, then average whole blocks of samples.
-    columns, rows = (size * max(2, math.ceil(side / size)) for side in extent)
-    zoom = np.array([columns, rows]) / extent
-    transform = np.column_stack([turn * zoom[:, None], -low * zoom - 0.5])
+    columns, rows = (size * max(2, math.ceil(side / size)) for side in (width, height))
+    (a, b, c, d), x, y = turn.ravel().tolist(), columns / width, rows / height
+    transform = np.array([[a * x, b * x, -left * x - 0.5], [c * y, d * y, -top * y - 0.5]])
     upright = cv2.warpAffine(image, transform, (columns, rows), borderMode=cv2.BORDER_REPLICATE)
-    corners = np.rint(((points - low) * zoom - 0.5) * 2**_SUBPIXEL_BITS).astype(np.int32)
+    corners = cv2.transform(detection.outline[None], transform * 2**_SUBPIXEL_BITS)
     inside = np.zeros((rows, columns), np.uint8)
-    cv2.fillPoly(inside, [corners], (1,), shift=_SUBPIXEL_BITS)
-    alone = cv2.copyTo(upright, inside, np.full_like(upright, OUTSIDE))
+    cv2.fillPoly(inside, [np.rint(corners).astype(np.int32)], (1,), shift=_SUBPIXEL_BITS)
+    alone = cv2.copyTo(upright, inside, np.full(upright.shape, OUTSIDE, np.uint8))
     return np.asarray(cv2.resize(alone, (size, size), interpolation=cv2.INTER_AREA), np.uint8)
