@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from graspnet_ros.cell import load_cell
@@ -72,3 +74,9 @@ def test_the_shipped_cell_keeps_to_the_benchmark_rules(cell):
     assert gripper.speed <= 0.15 and gripper.force <= 40 and cell.arm.acceleration <= 12
     assert gripper.finger_thickness >= 0.006 and gripper.finger_width >= 0.015
     assert area.x[1] - area.x[0] >= 0.3 - 1e-9 and area.y[1] - area.y[0] >= 0.4 - 1e-9
+
+
+def test_a_cell_file_of_the_first_format_still_opens():
+    cell = load_cell(Path(__file__).with_name("cell1.yaml"))
+    assert (cell.camera.focal, cell.places["bin"].rim) == ((1200, 1200), 0.06)
+    assert ArmModel(cell).names[0] == "joint_1"

@@ -15,6 +15,7 @@ from graspnet_ros.perception.relief import Surveyor
 from graspnet_ros.perception.tracker import Tracker
 from graspnet_ros.task.arm_mask import ArmMask
 from graspnet_ros.task.hardware import Joints
+from graspnet_ros.task.landmarks import Landmarks
 from graspnet_ros.task.liveness import Liveness
 
 
@@ -41,6 +42,7 @@ class Watcher:
         empty = None if background is None else self.camera.rectify(background)
         self._detector = Detector(empty, self.camera.work_area)
         self._liveness = Liveness(empty, self._still)
+        self._landmarks = None if empty is None else Landmarks(empty, self.camera.scale)
         self._tracker.follow([])
 
     def watch(
@@ -51,6 +53,8 @@ class Watcher:
         `depth` is aligned to the picture, in metres along the optical axis.
         """
         found = self.find(image, joints, depth)
+        if self._landmarks is not None:
+            self._landmarks.require(self.view)
         return dict(zip(self._tracker.follow(found, self._robot), found, strict=True))
 
     def find(self, image: Image, joints: Joints | None, depth: Floats | None) -> list[Detection]:

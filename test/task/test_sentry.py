@@ -10,6 +10,7 @@ from graspnet_ros.geometry import transform, turn
 from graspnet_ros.perception.detection import Detection
 from graspnet_ros.sim.items import Item, slab
 from graspnet_ros.sim.meddling import AWAY, SKINS, hand, put
+from graspnet_ros.sim.scenes import DIFFICULTIES, random_scene
 from graspnet_ros.task.steadiness import Steadiness
 
 BATTERY = ("battery", 0.33, 0.05, 0.4)
@@ -57,6 +58,16 @@ def test_an_object_that_appears_beside_the_target_is_planned_around(lay, sim, wh
     when(lambda: sim.now() > 0.1, lambda: put(sim, "block", transform((0.345, 0.076, 0.01))))
     assert task.fetch("battery").outcome in ("placed", "blocked")
     assert "block" not in sim.touched()
+
+
+def test_on_a_patterned_table_a_camera_that_was_knocked_earlier_moves_nothing(cell, embedded, sim):
+    scene = random_scene(cell, DIFFICULTIES["hard"], np.random.default_rng([5, 2]))
+    task = embedded.start(scene)
+    sim.model.camera("camera").pos[0] += 0.008
+    for _ in range(2):
+        result = task.fetch("battery")
+        assert (result.outcome, result.attempts) == ("fault", 0)
+        assert "the table lies 8 mm from" in result.reason and task.reset()
 
 
 def layout(rng, count):
