@@ -29,7 +29,7 @@ work_area:
   y: [-0.20, 0.20]
   tallest: 0.09  # assumed of every object whose height is not known
 
-camera:
+camera:  # `graspnet calibrate` measures these, and adds distortion, background and calibration
   size: [640, 480]
   focal: [1200.0, 1200.0]  # pixels
   principal_point: [319.5, 239.5]
@@ -41,3 +41,7 @@ places:  # the first is the default
     center: [0.27, -0.38]
     size: [0.26, 0.22]  # inside, along x and y
     rim: 0.06
+  # tray:  # with no rim it is a spot in the work area, where objects are set down
+  #   center: [0.42, 0.12]
+  #   size: [0.14, 0.14]
+  #   rim: 0
