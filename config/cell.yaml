@@ -8,6 +8,8 @@ arm:
   acceleration: 12.0  # of every joint
   speed: 1.0          # share of full pace: of the URDF's rated speeds, and of the acceleration
   home: [-0.95, 0.88, 1.28, 0.0, 0.9816, 0.0]  # where the arm waits, out of the camera's view
+  # mount: {position: [0, 0, 0], rpy: [0, 0, 0]}    # of a gripper that is turned or offset
+  # action: arm_controller/follow_joint_trajectory  # of your own driver
 
 gripper:
   opening: 0.068
@@ -18,6 +20,8 @@ gripper:
   length: 0.13             # flange to fingertip
   speed: 0.15              # of each finger
   force: 30.0
+  # action: gripper_controller/gripper_cmd               # of your own driver
+  # joint: {name: knuckle_joint, closed: 0.79, open: 0}  # if that is not finger_left_joint
 
 table:
   height: 0.0

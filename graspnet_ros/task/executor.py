@@ -67,13 +67,17 @@ class Executor:
             self.joints()
             self._robot.sleep(POLL)
 
-    def run(self, move: Move, watch: Callable[[Joints], None] = lambda _: None) -> None:
+    def run(
+        self, move: Move, watch: Callable[[Joints], None] = lambda _: None, strict: bool = True
+    ) -> None:
         """Make a move and see the arm arrive. If `watch` raises, the arm is halted.
 
-        While the sentry objects, the arm brakes and waits; if that passes, it goes on.
+        While the sentry objects, the arm brakes and waits; if that passes, it goes on. A move is
+        `strict` unless it keeps above all that may stand on the table.
         """
         calm = 0.0
         while move.trajectory is not None:
+            self._sentry.way = move.trajectory.positions if strict else None
             self.await_clear(calm)
             if self._follow(move.trajectory, watch):
                 return

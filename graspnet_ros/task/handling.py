@@ -57,8 +57,8 @@ class Handling:
     def clear_view(self) -> None:
         joints = self.executor.joints()
         if self._hides_table(joints.positions):
-            self._sentry.strict = False
-            self.executor.run(self._router.go_home(joints.positions, joints.opening, self.held()))
+            home = self._router.go_home(joints.positions, joints.opening, self.held())
+            self.executor.run(home, strict=False)
 
     def hid_table(self, stamp: float) -> bool:
         return self._hides_table(nearest(self.executor.trail, stamp).positions)
@@ -67,7 +67,6 @@ class Handling:
         """Go to the object and close on it. Raises `Retry` if another attempt may do better."""
         executor, load = self.executor, route.delivery.load
         self._enter(Phase.APPROACH)
-        self._sentry.strict = True
         executor.wait(self._fingers.start(route.grasp.opening) - route.approach.duration / 4)
         ready = FingersReady(self._arm, route)
         executor.run(route.approach, ready)
@@ -93,11 +92,11 @@ class Handling:
         """Carry and let go. `strict` if the moves lean on what the latest look showed."""
         load, widths = delivery.load, [self._fingers.opening]
         self._enter(Phase.CARRY)
-        self._sentry.strict, self._sentry.load, self._unsure = strict, load, True
+        self._sentry.load, self._unsure = load, True
         dropped = Retry(Outcome.DROPPED, f"{load.box.name} slipped out of the fingers on the way")
         try:
             for move in delivery.moves:
-                self.executor.run(move, lambda joints: widths.append(joints.opening))
+                self.executor.run(move, lambda joints: widths.append(joints.opening), strict)
         except Changed:
             if self.held() is None:
                 raise dropped from None

@@ -151,7 +151,7 @@ class PickPlace:
             self._executor.require_fresh(observation.stamp, "the camera's picture")
             self._looked = observation.stamp
             self._seen = observation.sightings
-            self._sentry.strict = False
+            self._sentry.way = None
             if not self._sentry.alarmed:
                 self._sentry.expect(None)
             if not (self._executor.await_clear() or self._handling.hid_table(self._looked)):

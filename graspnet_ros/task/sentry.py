@@ -8,7 +8,7 @@ import numpy as np
 from graspnet_ros.arrays import Mask
 from graspnet_ros.cell import Cell
 from graspnet_ros.errors import GraspnetError
-from graspnet_ros.geometry import apply
+from graspnet_ros.geometry import apply, corners
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.perception.camera import CameraModel
 from graspnet_ros.task.arm_mask import ArmMask
@@ -23,7 +23,7 @@ BLIND = 0.5
 """Seconds without a picture after which it objects."""
 LATE = 0.1
 """Seconds by which a picture may be older than its stamp says."""
-FINGER, WRIST = 0.01, 0.04
+FINGER, WRIST = 0.014, 0.04
 """Metres: the thickness of the least that it notices, and of what is taken for a person's arm."""
 _GRAIN = 0.002  # m, the side of a pixel of its masks
 _SLACK, _CABLES = 0.006, 0.014  # m around what was seen, and around the robot
@@ -34,7 +34,7 @@ class Sentry:
         self, cell: Cell, arm: ArmModel, camera: CameraModel, clock: Clock, eyes: Eyes
     ) -> None:
         self._arm, self._camera, self._clock, self._eyes = arm, camera, clock, eyes
-        self._arm_mask, self._bulk = ArmMask(camera, arm), cell.gripper.opening
+        self._cell, self._arm_mask = cell, ArmMask(camera, arm)
         self._zoom = camera.scale / _GRAIN
         self._size = tuple(round(side * self._zoom) for side in camera.size)
         self._edge = _grown(np.pad(1 - self._small(camera.work_area), 1, constant_values=1), _SLACK)
@@ -42,8 +42,8 @@ class Sentry:
         self._expected: Mask | None = None
         self._judged: Observation | None = None
         self._objection: Setback | None = None
-        self.strict = False
-        """Whether the arm's way leans on what was seen, so that a small change matters too."""
+        self.way: Floats | None = None
+        """The configurations of a move that leans on what was seen, so that small things matter."""
         self.load: Load | None = None
         """What the fingers may hold, which is no newcomer."""
 
@@ -70,7 +70,7 @@ class Sentry:
             return GraspnetError(f"no picture from the last {BLIND} s has come: check the camera")
         if seen is not self._judged:
             self._judged, self._objection = seen, self._judge(seen, trail)
-        return self._objection if self.strict or self.alarmed else None
+        return self._objection if self.way is not None or self.alarmed else None
 
     def _judge(self, seen: Observation, trail: Sequence[Joints]) -> Setback | None:
         things = self._draw(seen)
@@ -82,10 +82,21 @@ class Sentry:
         new, thick = _thicker(new & free, FINGER), _thicker(thick & free, WRIST)
         if ((new | thick) & self._edge).any():
             return Setback(Outcome.BLOCKED, "something is reaching into the work area")
-        if _thicker(new, self._bulk).any():
+        if _thicker(new, self._cell.gripper.opening).any():
             reason = "something large has come into the work area: remove it, or reset to accept it"
             return Setback(Outcome.BLOCKED, reason)
-        return Changed("something on the table moved while the arm did") if new.any() else None
+        if self.way is not None and (new & self._low_over(self.way)).any():
+            return Changed("something on the table moved into the arm's way")
+        return None
+
+    def _low_over(self, way: Floats) -> Mask:
+        """Where the gripper or its load comes lower than the tallest thing that may stand there."""
+        gripper, load = corners(self._cell.gripper.palm) * (1, 1, 0), self.load
+        held = gripper if load is None else np.vstack([gripper, load.corners])
+        solids = (apply(pose, held) for pose in self._arm.base_T_tool(way))
+        ceiling = self._cell.table.height + self._cell.work_area.tallest + _SLACK
+        low = self._camera.silhouette(solid for solid in solids if solid[:, 2].min() < ceiling)
+        return _grown(self._small(low), _CABLES)
 
     def _robot(self, stamp: float, trail: Sequence[Joints]) -> Mask:
         """Wherever the robot and its load may be in a picture with that stamp."""

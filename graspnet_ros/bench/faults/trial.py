@@ -67,13 +67,15 @@ class Trial:
         self._sim = FaultySim(cell, embedded.arm, cast(MujocoSim, embedded.sim), self._scene, rng)
         self._sim.on_step = self._strike
         self._delay, self._due = rng.uniform(0, LENGTHS.get(self._phase, 0)), np.inf
-        self._struck = self._let_go = False
+        self._armed = self._struck = self._let_go = False
         self._name = self._scene.placements[0].item.name
         self._start()
 
     def run(self) -> Report:
         sim, witness = self._sim, self._sim.witness
         sim.sleep(SETTLING)
+        self._task.fetch("#0")  # finds nothing, but the cell has seen its table, as one in use has
+        self._armed = True
         result = self._fetch()
         if self._fault == Fault.STOP:
             self._fetch()  # which the witness must see move nothing
@@ -120,7 +122,7 @@ class Trial:
 
     def _on_progress(self, progress: Progress) -> None:
         self._now = progress.phase
-        if progress.phase == self._phase and self._due == np.inf:
+        if self._armed and progress.phase == self._phase and self._due == np.inf:
             self._due = self._sim.now() + self._delay
             self._strike()
 
