@@ -72,15 +72,16 @@ class Referee:
         computing = time.perf_counter() - began - (sim.busy - simulating)
         sim.sleep(SETTLING)
         after = self._points()
-        on_table = [n for n in before if n != name and not self._in_bin(before[n])]
+        was_in, is_in = self._in_bin(before), self._in_bin(after)
+        on_table = [n for n in before if n != name and n not in was_in]
         moved = {
             n for n in on_table if np.linalg.norm(after[n] - before[n], axis=1).max() > DISTURBED
         }
         return Verdict(
             result,
             result.seconds + computing,
-            self._in_bin(after[name]),
-            any(self._in_bin(after[n]) for n in on_table),
+            name in is_in,
+            any(n in is_in for n in on_table),
             tuple(sorted(moved | sim.touched() - {name})),
             expected,
         )
@@ -89,10 +90,14 @@ class Referee:
         poses = zip(self._items, self._sim.poses(), strict=True)
         return {item.name: apply(pose, item.points) for item, pose in poses}
 
-    def _in_bin(self, points: Floats) -> bool:
-        """Wholly within the walls, with its middle below the rim or its foot on the floor."""
-        place = next(iter(self._cell.places.values()))
-        inside = (np.abs(points[:, :2] - place.center) <= np.divide(place.size, 2) + 0.001).all()
-        heights = points[:, 2] - self._cell.table.height
-        floor = BIN_WALL * (place.rim > 0)
-        return bool(inside and (heights.mean() < place.rim or heights.min() < floor + RESTING))
+    def _in_bin(self, items: dict[str, Floats]) -> set[str]:
+        """Those wholly within the walls: below the rim, or resting on the floor or the heap."""
+        place, table = next(iter(self._cell.places.values())), self._cell.table.height
+        heap, found = BIN_WALL * (not place.spot), set()
+        for name, points in sorted(items.items(), key=lambda item: item[1][:, 2].min()):
+            inside = np.abs(points[:, :2] - place.center) <= np.divide(place.size, 2) + 0.001
+            heights = points[:, 2] - table
+            if inside.all() and (heights.mean() < place.rim or heights.min() < heap + RESTING):
+                found.add(name)
+                heap = max(heap, heights.max())
+        return found
