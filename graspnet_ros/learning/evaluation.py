@@ -5,11 +5,14 @@ from collections import Counter
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from tqdm import tqdm
 
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.learning.dataset import Dataset, as_pictures
 from graspnet_ros.learning.model import Model
 from graspnet_ros.learning.runtime import one_thread
+
+_BATCH = 128
 
 
 def probabilities(model: Model, images: NDArray[np.uint8]) -> NDArray[np.float32]:
@@ -22,13 +25,13 @@ def probabilities(model: Model, images: NDArray[np.uint8]) -> NDArray[np.float32
 
     limits = np.array([model.size_limits.get(name, (1, 1, 1, 1)) for name in model.labels], float)
     usual, which = np.unique(np.sqrt(limits[:, :2] * limits[:, 2:]), axis=0, return_inverse=True)
-    parts = []
+    scores = np.empty((len(images), count), np.float32)  # many small parts would pin freed memory
     with torch.inference_mode(), one_thread():
-        for start in range(0, len(images), 256):
-            pictures = as_pictures(images[start : start + 256]).to(network.device)
+        for start in range(0, len(images), _BATCH):
+            pictures = as_pictures(images[start : start + _BATCH]).to(network.device)
             judged = torch.stack([judge(pictures, size) for size in usual], 1).cpu().numpy()
-            parts.append(judged[:, which.ravel(), np.arange(count)])
-    return np.concatenate(parts)
+            scores[start : start + _BATCH] = judged[:, which.ravel(), np.arange(count)]
+    return scores
 
 
 def confusion(model: Model, data: Dataset) -> NDArray[np.int64]:
@@ -47,7 +50,11 @@ def confusion(model: Model, data: Dataset) -> NDArray[np.int64]:
         )
     truth = np.array([places[label] for label in data.labels])[data.targets]
     counts = np.zeros((len(model.labels),) * 2, np.int64)
-    np.add.at(counts, (truth, probabilities(model, data.images).argmax(1)), 1)
+    with tqdm(desc="naming", total=len(data), unit="picture", disable=None, leave=False) as bar:
+        for start in range(0, len(data), 16 * _BATCH):
+            rows = slice(start, start + 16 * _BATCH)
+            np.add.at(counts, (truth[rows], probabilities(model, data.images[rows]).argmax(1)), 1)
+            bar.update(len(truth[rows]))
     return counts
 
 

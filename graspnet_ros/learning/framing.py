@@ -31,6 +31,11 @@ def is_drawing(image: Image) -> bool:
     return bool((_rim(ink) > _FAINT).mean() < 0.1 and (ink > 180).sum() > 0.3 * (ink > 60).sum())
 
 
+def detail(side: int, framing: Framing) -> int | None:
+    """The `least` for `read_image`. A drawing may be small on its page, so it is read in full."""
+    return 8 * side if framing == "whole" else None
+
+
 def frame(image: Image, side: int, framing: Framing = "whole") -> Image:
     """`whole` squeezes all of it in. `ink` centres a drawing, light on black, in proportion."""
     if framing == "ink":

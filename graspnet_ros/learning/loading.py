@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
-from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +11,7 @@ from graspnet_ros.arrays import Image
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.learning.archive import Archive
 from graspnet_ros.learning.dataset import Dataset, Framing, in_three_channels
-from graspnet_ros.learning.framing import frame, is_drawing
+from graspnet_ros.learning.framing import detail, frame, is_drawing
 from graspnet_ros.learning.idx import find_idx, read_idx
 from graspnet_ros.learning.label_table import LabelTable
 from graspnet_ros.learning.layouts import Entry, Part, list_pictures
@@ -21,8 +20,6 @@ from graspnet_ros.perception.images import read_image
 MOST_CLASSES = 1000
 LONGEST_LABEL = 255
 """Characters."""
-_DETAIL = 8
-"""A JPEG is decoded with this many pixels, or more, for each that a network sees along a side."""
 
 
 def _numbered(values: Sequence[str]) -> tuple[tuple[str, ...], NDArray[np.int64]]:
@@ -48,14 +45,6 @@ def _stacked(squares: Iterable[Image], count: int, shape: tuple[int, ...]) -> Im
         raise GraspnetError(f"there is too little memory for {count:,} pictures") from None
 
 
-def read_square(
-    file: Path | str | IO[bytes], side: int, framing: Framing, as_stored: bool = False
-) -> Image:
-    """A picture as a network takes it. A drawing may be small on its page, so it is read whole."""
-    least = _DETAIL * side if framing == "whole" else None
-    return frame(read_image(file, least, as_stored=as_stored), side, framing)
-
-
 def read_entries(
     archive: Archive,
     entries: Sequence[Entry],
@@ -69,7 +58,8 @@ def read_entries(
         sample = (archive.open(entry.file) for entry in entries[:: max(1, len(entries) // 20)])
         drawings = [is_drawing(read_image(file, 1000, as_stored=as_stored)) for file in sample]
         framing = "ink" if np.mean(drawings) > 0.9 else "whole"
-    squares = (read_square(archive.open(e.file), side, framing, as_stored) for e in entries)
+    files, least = (archive.open(entry.file) for entry in entries), detail(side, framing)
+    squares = (frame(read_image(file, least, as_stored=as_stored), side, framing) for file in files)
     images = _stacked(squares, len(entries), (side, side, 3))
     sizes = np.ones((len(entries), 2), np.float32)
     _, groups = _numbered([str(entry.thing) for entry in entries])
