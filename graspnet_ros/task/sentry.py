@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from graspnet_ros.arrays import Mask
+from graspnet_ros.arrays import Floats, Mask
 from graspnet_ros.cell import Cell
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.geometry import apply, corners
