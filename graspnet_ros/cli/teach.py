@@ -18,7 +18,7 @@ from graspnet_ros.names import object_name
 from graspnet_ros.perception.camera import CameraModel
 from graspnet_ros.perception.detection import Detection
 from graspnet_ros.perception.detector import Detector
-from graspnet_ros.perception.images import read_image
+from graspnet_ros.perception.images import SUFFIXES, read_image
 from graspnet_ros.perception.sources import pictures
 
 PATIENCE = 15.0
@@ -41,7 +41,7 @@ def _say(text: str) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if not args.photos and args.name.lower().endswith((".jpg", ".jpeg", ".png")):
+    if not args.photos and Path(args.name).suffix.lower() in SUFFIXES:
         raise GraspnetError(f"the name comes first: graspnet teach NAME {args.name}")
     start, name, path = time.monotonic(), object_name(args.name), args.model or own_model()
     if args.photos and args.camera:

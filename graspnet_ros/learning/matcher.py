@@ -61,7 +61,10 @@ def _compare(these: torch.Tensor, those: torch.Tensor) -> tuple[torch.Tensor, to
     """
     distance, spread = Embedder.distance(these, those)
     unlike = 3 * distance + 4 * torch.cdist(these[:, WIDTH:-1], those[:, WIDTH:-1])
-    longer, allowed = (these[:, -1, None] - those[:, -1]).abs(), (0.05 * spread - 0.3).clamp(min=0.03)
+    longer, allowed = (
+        (these[:, -1, None] - those[:, -1]).abs(),
+        (0.05 * spread - 0.3).clamp(min=0.03),
+    )
     stretch = 1.5 * (longer / allowed - 0.5).relu() + 20 * (longer - 0.28).relu()
     return 8.6 - unlike, 0.5 * Embedder.misfit(these, those) + stretch
 
