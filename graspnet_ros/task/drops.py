@@ -11,6 +11,7 @@ from graspnet_ros.geometry import apply, corners, transform
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.moves import Mover, downward
 from graspnet_ros.task.bodies import Body
+from graspnet_ros.task.heap import Heap
 from graspnet_ros.task.load import WALL_CLEARANCE, Load
 
 OVER_RIM = 0.012
@@ -20,7 +21,7 @@ APART = 0.01
 _UNWIND = 0.8  # rad that the last joint may turn back on the way to the bin, at no cost in time
 # Successive drops go to different parts of the bin, as shares of the room that the object has.
 _PARTS = ((0, 0.8), (0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8), (0, -0.8), (0, 0))
-_TOPPLES = 1.5  # what is this much taller than the rim goes to the middle, away from the walls
+_TOPPLES = 2.0  # times its height above the rim, by which a tall object keeps from the walls
 _GRID = np.array([(x, y) for y in np.linspace(-1, 1, 15) for x in np.linspace(-1, 1, 15)])
 
 
@@ -29,15 +30,25 @@ class Drops:
         self._cell, self._arm, self._mover = cell, arm, mover
         self.count = 0
         """How many objects have been let go so far."""
+        self.heaps = {name: Heap(at.rim) for name, at in cell.places.items() if not at.spot}
+
+    def note(self, q: Floats, load: Load) -> None:
+        """It has been let go, with the arm there."""
+        self.count += 1
+        if load.place in self.heaps:
+            pose = self._arm.base_T_tool(q)
+            center, tips = (pose @ load.box.pose)[:2, 3], pose[2, 3] - self._cell.table.height
+            self.heaps[load.place].add(load.box.size, center, tips)
 
     def over_bin(self, start: Floats, load: Load) -> Floats:
         """The configuration in which the object is over the inside of its bin."""
-        place = self._cell.places[load.place]
-        z = place.rim + OVER_RIM + load.hang
+        place, heap = self._cell.places[load.place], self.heaps[load.place]
+        z = heap.height + OVER_RIM + load.hang
         for near, pose, room in self._fits(start, load, z, WALL_CLEARANCE):
             room = (room - np.abs(pose[:2, :3] @ load.unseen)).clip(0)
-            room *= load.box.size[2] < _TOPPLES * place.rim
-            pose[:2, 3] += room * _PARTS[self.count % len(_PARTS)]
+            room = (room - _TOPPLES * max(0, load.box.size[2] - place.rim)).clip(0)
+            shifts = room * np.roll(_PARTS, -self.count, axis=0)
+            pose[:2, 3] += shifts[heap.freest(shifts + place.center)]
             for answer in self._arm.solve(pose, near):
                 return np.asarray(answer)
         raise self._misfit(load)

@@ -107,7 +107,7 @@ class Handling:
             self._enter(Phase.RELEASE)
         self._fingers.open(min(self._fingers.opening + RELEASE, self._cell.gripper.opening))
         self._sentry.load, self._unsure = None, False
-        self._router.drops.count += 1
+        self._router.let_go(delivery)
         if slipped:
             raise dropped
 

@@ -152,6 +152,7 @@ class PickPlace:
             self._looked = observation.stamp
             self._seen = observation.sightings
             self._sentry.way = None
+            self._sentry.know(observation)
             if not self._sentry.alarmed:
                 self._sentry.expect(None)
             if not (self._executor.await_clear() or self._handling.hid_table(self._looked)):

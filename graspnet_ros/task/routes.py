@@ -61,12 +61,25 @@ class Route:
 class Router:
     def __init__(self, cell: Cell, arm: ArmModel, planner: Planner) -> None:
         self._cell, self._arm, self._planner, self._mover = cell, arm, planner, Mover(arm)
-        self._fixtures, self._table = fixtures(cell), cell.table.height
-        self._rim = max(place.rim for place in cell.places.values())
+        self._table = cell.table.height
         self.drops = Drops(cell, arm, self._mover)
         # While the table is unseen, all of the work area counts as full to the tallest height.
         area = cell.work_area
         self._full = Body("the work area", np.array(area.corners), area.tallest, area.tallest)
+        self._furnish()
+
+    def let_go(self, delivery: Delivery) -> None:
+        self.drops.note(delivery.moves[-1].end, delivery.load)
+        self._furnish()
+
+    def _furnish(self) -> None:
+        """Each bin counts as reaching as high as what lies in it may."""
+        places = {
+            name: self._cell.places[name].model_copy(update={"rim": heap.height})
+            for name, heap in self.drops.heaps.items()
+        }
+        cell = self._cell.model_copy(update={"places": self._cell.places | places})
+        self._fixtures, self._rim = fixtures(cell), max(p.rim for p in cell.places.values())
         self._roomy_bins = [
             replace(box, size=box.size + 2 * _BIN_CLEARANCE)
             for box in self._fixtures

@@ -1,6 +1,6 @@
 """Watches the table while the arm moves, for whatever was not there when the move was planned."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -15,7 +15,7 @@ from graspnet_ros.task.arm_mask import ArmMask
 from graspnet_ros.task.hardware import Clock, Joints, nearest
 from graspnet_ros.task.load import Load
 from graspnet_ros.task.outcomes import Changed, Outcome, Setback
-from graspnet_ros.task.sight import Eyes, Observation
+from graspnet_ros.task.sight import Eyes, Observation, Sighting
 
 GLANCE = 0.1
 """Seconds between the pictures that it asks for."""
@@ -40,6 +40,7 @@ class Sentry:
         self._edge = _grown(np.pad(1 - self._small(camera.work_area), 1, constant_values=1), _SLACK)
         self._edge = self._edge[1:-1, 1:-1]
         self._expected: Mask | None = None
+        self._named: Mask = np.zeros_like(self._edge)
         self._judged: Observation | None = None
         self._objection: Setback | None = None
         self.way: Floats | None = None
@@ -56,6 +57,10 @@ class Sentry:
         """Take this as the table. With None, only an arm that reaches in is objected to."""
         self._judged = self._objection = None
         self._expected = None if observation is None else _grown(self._draw(observation), _SLACK)
+
+    def know(self, observation: Observation) -> None:
+        """What has a name in it is no person, wherever it lies."""
+        self._named = _grown(self._draw(observation, lambda s: s.label is not None), _SLACK)
 
     def objection(self, trail: Sequence[Joints], hurried: bool = False) -> Exception | None:
         """Why the arm may not move now, if there is a reason. `trail` is where it has been.
@@ -75,7 +80,9 @@ class Sentry:
     def _judge(self, seen: Observation, trail: Sequence[Joints]) -> Setback | None:
         things = self._draw(seen)
         new = np.zeros_like(things) if self._expected is None else things & ~self._expected
-        new, thick = _thicker(new, FINGER), _thicker(things, WRIST)
+        # An arm goes on beyond the edge, and has no name. A tall can beside the edge is none.
+        cut = self._draw(seen, lambda s: s.detection.clipped) & ~self._named
+        new, thick = _thicker(new, FINGER), _thicker(cut, WRIST)
         if not (new.any() or (thick & self._edge).any()):
             return None
         free = ~self._robot(seen.stamp, trail)
@@ -109,9 +116,9 @@ class Sentry:
                 covered |= self._camera.silhouette([held])
         return _grown(self._small(covered), _CABLES)
 
-    def _draw(self, seen: Observation) -> Mask:
+    def _draw(self, seen: Observation, which: Callable[[Sighting], bool] | None = None) -> Mask:
         mask = np.zeros(self._size[::-1], np.uint8)
-        for outline in (sighting.detection.outline for sighting in seen.sightings):
+        for outline in (sighting.detection.outline for sighting in filter(which, seen.sightings)):
             cv2.fillPoly(mask, [np.rint(outline * self._zoom).astype(np.int32)], (1,))
         return mask
 

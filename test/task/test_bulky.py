@@ -1,0 +1,29 @@
+"""Objects that are taller than the bin's rim."""
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from graspnet_ros.sim.items import Item, slab
+from graspnet_ros.task.heap import Heap
+
+
+def test_a_tall_tin_beside_the_edge_is_not_taken_for_an_arm(lay):
+    tin = Item("tin", (slab(-0.05, 0.05, 0.057, 0.084, (0.3, 0.4, 0.1)),))
+    _, referee = lay(("battery", 0.28, 0, 0), (tin, 0.465, 0.1, np.pi / 2))
+    assert referee.judge("battery").flaws == ""
+
+
+def test_low_objects_leave_a_bin_as_high_as_its_rim():
+    heap = Heap(0.06)
+    for _ in range(20):
+        heap.add(np.array([0.16, 0.028, 0.028]), np.zeros(2), 0.072)
+    assert heap.height == 0.06 and heap.freest(np.eye(2)) == 0
+
+
+@given(st.floats(0.06, 0.2))
+def test_a_tall_object_raises_the_heap_and_the_next_drop_keeps_away(height):
+    heap, tips = Heap(0.06), 0.072 + height - 0.029
+    heap.add(np.array([0.1, 0.05, height]), np.zeros(2), tips)
+    assert height < heap.height < tips
+    assert heap.freest(np.array([[0.01, 0], [0.08, 0]])) == 1
