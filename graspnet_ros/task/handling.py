@@ -19,6 +19,7 @@ from graspnet_ros.task.sentry import Sentry
 
 SETTLING = 0.3
 """Seconds for a disturbed object to come to rest."""
+_CLOSING = 0.0003  # m in a few hundredths of a second
 
 
 def require_clear_home(cell: Cell, arm: ArmModel) -> None:
@@ -102,6 +103,9 @@ class Handling:
                 raise dropped from None
             raise
         # As an object slides out, the fingers follow it: they may not have met yet.
+        if max(widths[-4:]) > widths[-1] + _CLOSING:
+            self.executor.wait(SETTLING)
+            widths.append(self._fingers.opening)
         slipped = min(widths) < EMPTY or widths[-1] < min(widths[0], load.width) / 2
         if not slipped:
             self._enter(Phase.RELEASE)
