@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from graspnet_ros.arrays import Floats, Mask
 from graspnet_ros.errors import GraspnetError
-from graspnet_ros.perception.morphology import disc
+from graspnet_ros.perception.morphology import contours
 
 OUTLINE_TOLERANCE = 0.3
 """How far, in pixels, the simplified outline may leave the traced one."""
@@ -72,18 +74,35 @@ def axes(angle: float) -> Floats:
 
 def trace(mask: Mask) -> Floats:
     """The outer edge of a mask's largest piece, halfway between set and unset pixel centres."""
-    binary = (mask != 0).view(np.uint8)
-    x, y, width, height = cv2.boundingRect(binary)
-    if width == 0:
+    rims = contours(mask != 0)
+    if not rims:
         raise GraspnetError("the mask is empty, so it has no outline")
-    # On a grid of half pixels, points with one odd coordinate are the middles of pixel sides.
-    fine = np.zeros((2 * height + 1, 2 * width + 1), np.uint8)
-    fine[1::2, 1::2] = binary[y : y + height, x : x + width]
-    grown = cv2.dilate(fine, disc(1))
-    contours, _ = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    points = np.asarray(max(contours, key=cv2.contourArea)[:, 0], np.int32)
-    edge = points.compress((points[:, 0] ^ points[:, 1]) & 1, axis=0)
-    ring = np.concatenate([edge[-1:], edge, edge[:1]])
-    edge = (ring[:-2] + 2 * edge + ring[2:]).astype(np.float32) / 8
+    rim = rims[0] if len(rims) == 1 else max(rims, key=lambda r: cv2.contourArea(r) + len(r) / 2)
+    ring = np.concatenate([rim[-1:], rim, rim[:1]])
+    steps = ring[1:] - ring[:-1]
+    codes = 3 * steps[:, 0] + steps[:, 1] + 4
+    sides = _SIDES.take(9 * codes[:-1] + codes[1:], axis=0)
+    middles = (rim.astype(np.float32).view(np.complex64) + sides)[np.isfinite(sides.real)]
+    ring = np.concatenate([middles, middles[:2]])
+    edge = ((ring[:-2] + 2 * ring[1:-1] + ring[2:]) * 0.25).view(np.float32).reshape(-1, 2)
     corners = cv2.approxPolyDP(edge, OUTLINE_TOLERANCE, True)[:, 0]
-    return (corners if len(corners) > 3 else edge) + np.array([x - 0.5, y - 0.5])
+    return (corners if len(corners) > 3 else edge).astype(float)
+
+
+def _outer_sides() -> NDArray[np.complex64]:
+    """For each step (u, v) to a rim's pixel and each from it: the middles of its outer sides.
+
+    They are offsets u + vj, in the order in which OpenCV's contours pass them, or else NaN.
+    """
+    middles = np.array([-1, 1j, 1, -1j] * 2) / 2
+    steps = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)]
+    sides = np.full((3, 3, 3, 3, 4), np.nan, np.complex64)
+    sides[1, 1, 1, 1] = middles[:4]  # a lone pixel
+    for (before, to), (after, away) in product(enumerate(steps), repeat=2):
+        first = before // 2
+        count = ((after + 1) // 2 - first) % 4 + 1
+        sides[tuple(np.add(to + away, 1))][:count] = middles[first : first + count]
+    return sides.reshape(-1, 4)
+
+
+_SIDES = _outer_sides()

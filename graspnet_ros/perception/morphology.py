@@ -86,8 +86,10 @@ class Pieces:
     def __init__(self, flags: Flags) -> None:
         self.count, labels = cv2.connectedComponents(flags.view(np.uint8))
         self._shape, self.labels = flags.shape, np.asarray(labels, np.int32).ravel()
-        changes = np.flatnonzero(self.labels[1:] != self.labels[:-1]) + 1
-        bounds = np.concatenate([[0], changes, [flags.size]])
+        flat, changes = flags.ravel(), np.empty(flags.size + 1, bool)
+        np.not_equal(flat[1:], flat[:-1], out=changes[1:-1])
+        changes[:: flags.shape[1]] = True
+        (bounds,) = changes.nonzero()
         self._starts, self._lengths = bounds[:-1], bounds[1:] - bounds[:-1]
         self._runs = self.labels.take(self._starts)
 

@@ -71,13 +71,14 @@ def find_objects(
 
 
 def _is_object(piece: _Piece, foreground: Foreground, window: Window) -> bool:
-    strength, depth = foreground.strength[piece.box][piece.inside], piece.on_rim(window.depth)
-    clear = CLEAR if 2 * len(strength) / len(piece.rim) > LINE else CLEAR_LINE
-    if np.count_nonzero(strength > clear) <= SMALLEST / 4:
+    strength, inside = foreground.strength[piece.box], piece.inside
+    clear = CLEAR if 2 * np.count_nonzero(inside) / len(piece.rim) > LINE else CLEAR_LINE
+    bold = np.count_nonzero((strength > BOLD) & inside) > SMALLEST / 2
+    if not bold and np.count_nonzero((strength > clear) & inside) <= SMALLEST / 4:
         return False
-    if depth.min() <= 1 and (deepest := window.depth[piece.box][piece.inside].max()) < DEEP:
+    depth = piece.on_rim(window.depth)
+    if depth.min() <= 1 and (deepest := window.depth[piece.box][inside].max()) < DEEP:
         return bool(deepest > DEPTH and _sharpness(piece, foreground, depth) > SHARP_AT_BORDER)
-    bold = np.count_nonzero(strength > BOLD) > SMALLEST / 2
     return bool(bold or _sharpness(piece, foreground, depth) > SHARP)
 
 

@@ -45,6 +45,8 @@ class Window:
         self._extent = self._size
         if zoom < 1:  # so that it can be halved exactly, as often as it needs
             self._extent = extent - extent % 2 ** int(-math.log2(zoom))
+        self._pixel = self._extent / self._size
+        self._first = self._origin + (self._pixel - 1) / 2
         self._part = tuple(map(slice, self._origin[::-1], (self._origin + self._extent)[::-1]))
         flags = self._flags(inside)
         self.depth = distance_to(np.pad(~flags, 1, constant_values=True))[1:-1, 1:-1].copy()
@@ -69,7 +71,7 @@ class Window:
 
     def to_picture(self, points: Floats) -> Floats:
         """From the window's pixels to the picture's."""
-        return (points + 0.5) * self._extent / self._size - 0.5 + self._origin
+        return points * self._pixel + self._first
 
 
 def _averaged(image: Image, width: int, height: int) -> Image:
