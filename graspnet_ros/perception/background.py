@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graspnet_ros.arrays import Image
-from graspnet_ros.perception import table
+from graspnet_ros.perception import table, tints
 from graspnet_ros.perception.morphology import (
     Flags,
     Indices,
@@ -52,6 +52,9 @@ class EmptyTable:
         shaded = broad_shadow(half, bare)
         self.brightness = np.maximum(half[0], quantile(half[0].take(some_of(bare & ~shaded))))
         """At half size, without its shadows."""
+        odd = [tints.tinted(half, part, 0.7) for part in (bare & ~shaded, shaded) if part.any()]
+        self.stains = grow(opened(odd[0] | odd[-1], 1), 2)
+        """At half size: where its colour is a little off."""
         near, wide = _local_means(half, bare & ~shaded, shaded)
         detail = tones - resized(near, tones.shape)
         least = np.maximum(MARK, 4.5 * deviation(values_at(detail, some_of(doubled(bare)))))

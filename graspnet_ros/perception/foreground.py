@@ -5,10 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from graspnet_ros.arrays import Image
+from graspnet_ros.perception import tints
 from graspnet_ros.perception.background import EmptyTable
 from graspnet_ros.perception.contrast import Pixels
 from graspnet_ros.perception.halo import without_soft_shadows
-from graspnet_ros.perception.morphology import Flags, closed, doubled, filled, grow, opened, shrink
+from graspnet_ros.perception.morphology import (
+    Flags,
+    closed,
+    doubled,
+    filled,
+    grow,
+    opened,
+    shrink,
+)
 from graspnet_ros.perception.samples import NEIGHBOURS, around, quantile
 from graspnet_ros.perception.scope import Scope
 from graspnet_ros.perception.survey import survey
@@ -73,7 +82,21 @@ def find_foreground(image: Image, scope: Scope, empty: EmptyTable | None) -> For
     glare = table.level[0] > quantile(table.level[0].take(scope.some)) + GLARE
     mask &= doubled(~scope.hidden[pixels.box])
     whole = pixels.uncropped(mask.view(np.uint8)).view(bool)
-    return Foreground(whole, pixels.uncropped(strengths), table.edges, glare)
+    foreground = Foreground(whole, pixels.uncropped(strengths), table.edges, glare)
+    if empty and table.shaded.any() and tints.has_white_noise(table.tones, scope):
+        shade = scope.area & grow(table.shaded, 5) & ~grow(table.lit, 1)
+        odd = tints.tinted(table.tones, table.shaded) & shade & ~empty.stains
+        _add(foreground, tints.patches(odd, foreground.strength[::2, ::2] > THIN))
+    return foreground
+
+
+def _add(foreground: Foreground, patches: Flags) -> None:
+    """Let half-size patches count as clear and sharp."""
+    if patches.any():
+        where = np.flatnonzero(doubled(patches))
+        foreground.mask.ravel()[where] = True
+        foreground.strength.ravel()[where] = np.maximum(foreground.strength.take(where), THIN)
+        foreground.edges[patches] = np.maximum(foreground.edges[patches], THIN)
 
 
 def _without_ruling(pixels: Pixels, found: Flags, strength: Plane) -> Flags:

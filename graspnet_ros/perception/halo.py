@@ -78,7 +78,7 @@ def _pale_objects(found: Flags, kept: Flags) -> Flags:
     pale = np.zeros(found.shape, np.uint8)
     for rim in contours(found):
         area = cv2.contourArea(rim)
-        if area > max(100, COMPACT * cv2.contourArea(cv2.convexHull(rim))):
+        if area > 100 and area > COMPACT * cv2.contourArea(cv2.convexHull(rim)):
             x, y, width, height = cv2.boundingRect(rim)
             box = np.s_[y : y + height, x : x + width]
             if np.count_nonzero(kept[box] & found[box]) < KEPT * area:

@@ -88,3 +88,15 @@ def test_no_area_and_no_ignored_part_upsets_it(height, width, seed):
         assert "too small" in str(error)
     else:
         assert all(((d.outline > -1) & (d.outline < (width, height))).all() for d in found)
+
+
+def test_steel_in_a_shadow_shows_by_its_hue_unless_it_is_a_stain():
+    def shot(image, seed):
+        return (image + np.random.default_rng(seed).normal(0, 4, image.shape)).astype(np.uint8)
+
+    empty = table((78, 83, 78), VGA)
+    empty[:, 420:] = (130, 139, 130)
+    image = bar(empty.copy(), (300, 200), (90, 12), 30, (80,) * 3)
+    (found,) = Detector(shot(empty, 0)).detect(shot(image, 1))
+    assert found.length == pytest.approx(90, abs=6)
+    assert Detector(shot(image, 0)).detect(shot(image, 1)) == []
