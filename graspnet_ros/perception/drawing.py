@@ -28,12 +28,14 @@ def draw_object(
     picture: Image, detection: Detection, caption: str, known: bool, size: float = 0.45
 ) -> None:
     """The outline, with a caption above its highest point."""
-    colour, pen = KNOWN if known else UNKNOWN, _pen(picture)
+    colour = KNOWN if known else UNKNOWN
+    pen = min(_pen(picture), max(1, round(detection.length / 150)))  # or it hides a small object
     _lines(picture, [detection.outline], colour)
     (width, height), below = cv2.getTextSize(caption, _FONT, size * pen, pen)
     u, v = detection.outline[detection.outline[:, 1].argmin()]
     x = max(0, min(round(u - width / 2), picture.shape[1] - width))
-    draw_text(picture, caption, (x, max(height, round(v) - below - 2 * pen)), colour, size)
+    at = (x, max(height, round(v) - below - 2 * pen))
+    draw_text(picture, caption, at, colour, size, pen=pen)
 
 
 def draw_text(
@@ -43,9 +45,10 @@ def draw_text(
     ink: tuple[int, ...],
     size: float,
     paper: tuple[int, ...] = (0, 0, 0),
+    pen: int = 1,
 ) -> None:
     """`at` is the left end of its baseline."""
-    (x, y), pen = at, _pen(picture)
+    x, y = at
     (width, height), below = cv2.getTextSize(text, _FONT, size * pen, pen)
     cv2.rectangle(picture, (x, y - height), (x + width, y + below), paper, cv2.FILLED)
     cv2.putText(picture, text, at, _FONT, size * pen, ink, pen, cv2.LINE_AA)
