@@ -22,7 +22,7 @@ if {"install", "develop"} & set(sys.argv):
 
 setup(
     name="graspnet_ros",
-    version="0.1.0",
+    version="0.2.0",
     description="Ask for an object under a plain camera, and a 6-axis arm fetches it.",
     license="Apache-2.0",
     python_requires=">=3.11",
