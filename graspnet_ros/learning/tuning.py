@@ -39,7 +39,7 @@ BUDGETS = {
         Space(hidden=(64, 600), epochs=(2, 60), rates=(0.01, 0.5)),
         pictures=1000,
         steps=300,
-        guesses=tuple(map(FOUND.narrowed, (1 / 3, 2 / 3, 1))),
+        guesses=tuple(map(FOUND.narrowed, (2 / 3, 1))),
     ),
     "paper": Budget(Plan(), Space(hidden=(100, 2000), epochs=(20, 250), rates=(0.001, 0.5))),
 }

@@ -1,8 +1,9 @@
 """CPU time until a search on MNIST has a DBN of a given fitness.
 
 Ours is `graspnet tune --pictures 400 --steps 100`, which saves each better candidate at once.
-Optuna has the same space, pictures and code for scoring. Each side's best fitness so far is
-averaged over the seeds, and the given fitness is the best that both averages reach.
+Optuna has the same space, pictures and code for scoring, but not our search's first guesses.
+Each side's best fitness so far is averaged over the seeds, and the given fitness is the best that
+both averages reach.
 """
 
 import tempfile
