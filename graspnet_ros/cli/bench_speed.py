@@ -3,7 +3,6 @@
 import argparse
 import importlib
 import os
-from importlib.util import find_spec
 from pathlib import Path
 
 import cv2
@@ -16,12 +15,10 @@ from graspnet_ros.cli.output import at_least, report
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.learning.runtime import one_thread
 
-NAMES = [name for name in TARGETS if find_spec(f"graspnet_ros.bench.speed.{name}")]
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("names", nargs="*", metavar="NAME", help=f"{', '.join(NAMES)}; default: all")
+    add("names", nargs="*", metavar="NAME", help=f"{', '.join(TARGETS)}; default: all")
     add("--seed", type=at_least(0), default=0, help="of the inputs; default: 0")
     add(
         "--data",
@@ -34,11 +31,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     for name in args.names:
-        if name not in NAMES:
-            raise GraspnetError(f"no comparison is named {name!r}, only: {', '.join(NAMES)}")
+        if name not in TARGETS:
+            raise GraspnetError(f"no comparison is named {name!r}, only: {', '.join(TARGETS)}")
     trial = Trial(load_cell(args.cell), args.seed, args.data)
     cv2.setNumThreads(1)
-    for name in args.names or NAMES:
+    for name in args.names or TARGETS:
         module = importlib.import_module(f"graspnet_ros.bench.speed.{name}")
         with one_thread(), threadpool_limits(1):
             row = module.measure(trial)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from measure_sizes import tools
 from test_detector_drawn import bar, noisy, table
 
 from graspnet_ros.errors import GraspnetError
@@ -51,10 +52,7 @@ def test_a_glove_hides_the_grain_and_a_shadow_does_not():
 
 @pytest.mark.parametrize("shape", [(1080, 1920), (2160, 3840)])
 def test_sixty_small_tools_in_a_large_frame_keep_their_shafts(shape):
-    image = table(shape=shape)
-    places = [((u + 0.5) * shape[1] / 10, (v + 0.5) * shape[0] / 6) for u, v in np.ndindex(10, 6)]
-    for u, v in places:
-        bar(bar(image, (u + 30, v), (60, 4), colour=(90,) * 3), (u - 30, v), (60, 18))
+    image, places = tools(shape, 10, 6)
     found = Detector().detect(image)
     assert [each.length for each in found] == pytest.approx([120] * 60, abs=3)
     centres = sorted((round(each.box[0] + 60, -1), round(each.center[1], -1)) for each in found)
