@@ -11,7 +11,7 @@ from graspnet_ros.doctor.workplace import Workplace
 from graspnet_ros.nodes.running import ENVIRONMENT
 
 if TYPE_CHECKING:
-    from graspnet_ros.nodes.doctor_node import DoctorNode
+    from graspnet_ros.doctor.node import DoctorNode
 
 DEPENDENCIES = "source ROS 2 Jazzy, then run `rosdep install -y --from-paths .` and `make ros`"
 
@@ -39,7 +39,7 @@ class Ros:
         try:
             import rclpy
 
-            from graspnet_ros.nodes.doctor_node import DoctorNode
+            from graspnet_ros.doctor.node import DoctorNode
         except ImportError as error:
             raise Failed(f"a ROS package cannot be loaded: {error}", DEPENDENCIES) from None
         cell, words = workplace.needed(), ["--ros-args", "-r", f"__ns:=/{namespace.strip('/')}"]

@@ -20,7 +20,7 @@ from sensor_msgs.msg import Image, JointState
 from std_msgs.msg import Bool
 from vision_msgs.msg import Detection2DArray
 
-from graspnet_ros.nodes.doctor_node import DoctorNode
+from graspnet_ros.doctor.node import DoctorNode
 
 pytestmark = pytest.mark.ros
 ARM, GRIPPER = "arm_controller/follow_joint_trajectory", "gripper_controller/gripper_cmd"
