@@ -41,9 +41,10 @@ def _captured(path: Path, size: tuple[int, int]) -> Iterator[Image]:
             capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
             capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
             capture.set(cv2.CAP_PROP_BUFFERSIZE, 1)
-        read = 0
-        # A device's buffer was filled just after the last read: skip that old picture.
-        while (not live or capture.grab()) and (frame := capture.read())[0]:
+        # A device's buffers were filled just after the last read, and its driver may insist on
+        # several: skip those old pictures.
+        read, old = 0, max(1, int(capture.get(cv2.CAP_PROP_BUFFERSIZE))) if live else 0
+        while all(capture.grab() for _ in range(old)) and (frame := capture.read())[0]:
             read += 1
             yield np.asarray(cv2.cvtColor(frame[1], cv2.COLOR_BGR2RGB), np.uint8)
         if live or not read:
