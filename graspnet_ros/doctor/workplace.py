@@ -8,10 +8,9 @@ from graspnet_ros.cell import Cell, load_cell
 from graspnet_ros.cell.file import users_cell
 from graspnet_ros.doctor.findings import Failed, Finding, Skipped, examine
 from graspnet_ros.errors import GraspnetError
+from graspnet_ros.task.liveness import BLACK, WHITE
 
 RECALIBRATE = "run `graspnet calibrate`, and give the cell file that it writes as --cell"
-BLANK = 2
-"""Grey levels. A picture whose mean is this near to black or white shows nothing."""
 
 
 class Workplace:
@@ -81,7 +80,7 @@ def require_usable(image: Image, cell: Cell) -> str:
     if given != wanted:
         fix = f"set the camera to {wanted}, or run `graspnet calibrate` at {given}"
         raise Failed(f"the picture is {given}, but the camera is calibrated for {wanted}", fix)
-    if not BLANK < image.mean() < 255 - BLANK:
+    if not BLACK <= image.mean() <= WHITE:
         fix = "take off the lens cap, light the table, and check the exposure"
         raise Failed(f"the picture is all {'black' if image.mean() < 128 else 'white'}", fix)
     return f"pictures of {given}"

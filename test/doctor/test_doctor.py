@@ -146,6 +146,7 @@ def test_the_camera(workplace, tmp_path):
     assert camera(photo(tmp_path / "good.png")) is None
     assert "set the camera to 640x480" in camera(photo(tmp_path / "small.png", (320, 240)))
     assert "lens cap" in camera(photo(tmp_path / "dark.png", grey=0))
+    assert "lens cap" in camera(photo(tmp_path / "too dim to pick by.png", grey=6))
     assert "plug the camera in" in camera(tmp_path / "video7")
     (tmp_path / "empty.avi").touch()
     assert "not a video" in camera(tmp_path / "empty.avi")
