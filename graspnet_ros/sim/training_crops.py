@@ -1,9 +1,7 @@
 """The recognizer's training data: rendered scenes, cropped as the product crops them."""
 
-import multiprocessing
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 
 import cv2
@@ -27,6 +25,7 @@ from graspnet_ros.sim.mujoco_sim import MujocoSim
 from graspnet_ros.sim.rehearsal import unknown_camera
 from graspnet_ros.sim.training_scenes import label_of, training_scene
 from graspnet_ros.sim.world import Scene
+from graspnet_ros.workers import workers as on_workers
 
 TAUGHT_OUTLINES, DECOY_OUTLINES = 4, 2
 """How many imperfect outlines each rendered object gives."""
@@ -36,6 +35,7 @@ _SCENES_A_JOB = 20
 
 _Row = tuple[Image, NDArray[np.float32], int, int]  # a crop, its size, its target and its scene
 _Lay = Callable[[np.random.Generator], Scene]
+_Render = Callable[[range], list[_Row]]
 
 
 def render_dataset(
@@ -66,20 +66,16 @@ def render_crops(
 
     If `tilted`, a third of the scenes are seen from the side, which shows the objects' flanks.
     """
-    jobs = [range(scenes)[start:][:_SCENES_A_JOB] for start in range(0, scenes, _SCENES_A_JOB)]
+    jobs = [range(scenes)[first:][:_SCENES_A_JOB] for first in range(0, scenes, _SCENES_A_JOB)]
     rows: list[_Row] = []
-    pool = ProcessPoolExecutor(
-        workers, multiprocessing.get_context("spawn"), cv2.setNumThreads, (1,)
-    )
-    spread = pool.map if min(workers, len(jobs)) > 1 else map
-    try:
-        with tqdm(desc="rendering", total=scenes, unit="scene", disable=None) as progress:
-            results = spread(partial(_render, cell, labels, lay, side, seed, tilted), jobs)
-            for job, some in zip(jobs, results, strict=True):
-                rows += some
-                progress.update(len(job))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    start = partial(_start, partial(_render, cell, labels, lay, side, seed, tilted))
+    with (
+        on_workers(start, min(workers, len(jobs))) as spread,
+        tqdm(desc="rendering", total=scenes, unit="scene", disable=None) as progress,
+    ):
+        for job, some in zip(jobs, spread(jobs), strict=True):
+            rows += some
+            progress.update(len(job))
     if not rows:
         raise GraspnetError("the camera sees no whole object: check the camera and the work area")
     return Dataset(labels, *map(np.array, zip(*rows, strict=True)))
@@ -92,6 +88,12 @@ def look_at(
     empty, image = camera.rectify(sim.load(scene)), camera.rectify(sim.frame().image)
     masks = np.nan_to_num(camera.view.nearest(sim.masks().astype(np.float32)))
     return empty, image, masks.astype(np.int32)
+
+
+@contextmanager
+def _start(render: _Render) -> Iterator[_Render]:
+    cv2.setNumThreads(1)
+    yield render
 
 
 def _render(
