@@ -10,6 +10,8 @@ from graspnet_ros.cell.section import Section
 
 MOST_ERROR = 0.002
 """The largest held-out error, in metres, with which a calibration counts as one."""
+LONGEST_SIDE = 8192
+"""Pixels of a camera's picture. OpenCV 4 remaps none over 32,767, and its view may be larger."""
 DISTORTION_MODELS = {5: "plumb_bob", 8: "rational_polynomial"}
 """ROS's names, by the number of coefficients."""
 
@@ -32,6 +34,13 @@ class LensSpec(Section):
 class MountedLens(LensSpec):
     position: tuple[float, float, float]
     rpy: tuple[float, float, float]
+
+    @pydantic.field_validator("size")
+    @classmethod
+    def _not_too_large(cls, given: tuple[int, int]) -> tuple[int, int]:
+        if max(given) > LONGEST_SIDE:
+            raise ValueError(f"a camera's picture has at most {LONGEST_SIDE} pixels a side")
+        return given
 
 
 class Calibration(Section):
