@@ -7,9 +7,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from graspnet_ros.arrays import Floats, Mask
+from graspnet_ros.arrays import Floats
 from graspnet_ros.errors import GraspnetError
-from graspnet_ros.perception.detection import Detection
+from graspnet_ros.perception.detection import Detection, mask_of
 from graspnet_ros.perception.detector import Detector
 from graspnet_ros.perception.images import read_image
 
@@ -57,7 +57,7 @@ def read_labels(photo: Path, shape: tuple[int, ...]) -> list[Label]:
 
 def lone_tools(labels: Sequence[Label], shape: tuple[int, ...]) -> list[Label]:
     """Those that count: no hand, and nothing that lies against another object."""
-    masks = [_fill(label.outline, shape) for label in labels]
+    masks = [mask_of(label.outline, shape) for label in labels]
     cover = sum(masks, np.zeros(shape[:2], np.uint8))
     y, x = np.ogrid[-APART : APART + 1, -APART : APART + 1]
     disc = (x**2 + y**2 <= APART**2).astype(np.uint8)
@@ -84,15 +84,17 @@ def score(
 ) -> Tally:
     """Count one photo."""
     tools = lone_tools(labels, shape)
-    cover = sum((_fill(label.outline, shape) for label in labels), np.zeros(shape[:2], np.uint8))
-    ghosts = sum(not (_fill(each.outline, shape) * cover).any() for each in detections)
+    cover = sum((mask_of(label.outline, shape) for label in labels), np.zeros(shape[:2], np.uint8))
+    ghosts = sum(not (mask_of(each.outline, shape) * cover).any() for each in detections)
     return Tally(len(tools), len(match(tools, detections)), len(detections), ghosts)
 
 
 def share(label: Label, detection: Detection, shape: tuple[int, ...]) -> float:
     """How much of a labelled object lies inside a detection."""
-    mask = _fill(label.outline, shape)
-    return cv2.countNonZero(mask & _fill(detection.outline, shape)) / max(1, cv2.countNonZero(mask))
+    mask = mask_of(label.outline, shape)
+    return cv2.countNonZero(mask & mask_of(detection.outline, shape)) / max(
+        1, cv2.countNonZero(mask)
+    )
 
 
 def box_iou(first: Sequence[float], second: Sequence[float]) -> float:
@@ -100,12 +102,6 @@ def box_iou(first: Sequence[float], second: Sequence[float]) -> float:
     a, b = np.reshape(first, (2, 2)), np.reshape(second, (2, 2))
     shared = np.maximum(np.minimum(a[1], b[1]) - np.maximum(a[0], b[0]), 0).prod()
     return float(shared / ((a[1] - a[0]).prod() + (b[1] - b[0]).prod() - shared))
-
-
-def _fill(outline: Floats, shape: tuple[int, ...]) -> Mask:
-    mask = np.zeros(shape[:2], np.uint8)
-    cv2.fillPoly(mask, [np.rint(outline).astype(np.int32)], (1,))
-    return mask
 
 
 def photos_of(bench: Path) -> list[Path]:

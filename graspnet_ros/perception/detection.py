@@ -72,6 +72,13 @@ def axes(angle: float) -> Floats:
     return np.array([[cos, sin], [-sin, cos]])
 
 
+def mask_of(outline: Floats, shape: tuple[int, ...]) -> Mask:
+    """1 within an outline, in a picture of that array shape."""
+    mask = np.zeros(shape[:2], np.uint8)
+    cv2.fillPoly(mask, [np.rint(outline).astype(np.int32)], (1,))
+    return mask
+
+
 def trace(mask: Mask) -> Floats:
     """The outer edge of a mask's largest piece, halfway between set and unset pixel centres."""
     rims = contours(mask != 0)

@@ -7,7 +7,7 @@ import numpy as np
 
 from graspnet_ros.arrays import Mask
 from graspnet_ros.perception.camera import CameraModel
-from graspnet_ros.perception.detection import Detection
+from graspnet_ros.perception.detection import Detection, mask_of
 from graspnet_ros.perception.relief import Relief
 
 FRINGE = 0.004
@@ -25,7 +25,7 @@ def with_depth(
     raised = (relief.heights > relief.floor).view(np.uint8)
     thinnest = _disc(THINNEST / 2 / camera.scale)
     solid = cv2.morphologyEx(raised, cv2.MORPH_OPEN, thinnest)
-    masks = {detection: _filled(detection, raised) for detection in found}
+    masks = {detection: mask_of(detection.outline, raised.shape) for detection in found}
     coloured = np.bitwise_or.reduce([np.zeros_like(raised), *masks.values()])
     explained = cv2.dilate(coloured, _disc(FRINGE / camera.scale))
     missed = cv2.morphologyEx(cv2.subtract(solid, explained), cv2.MORPH_OPEN, thinnest)
@@ -53,12 +53,6 @@ def _top(relief: Relief, mask: Mask) -> float | None:
     if len(read) <= _READ * len(heights) or np.mean(read > relief.floor) < 0.25:
         return None
     return float(np.quantile(read, max(0.98, 1 - _PEAK / len(read))))
-
-
-def _filled(detection: Detection, like: Mask) -> Mask:
-    mask = np.zeros_like(like)
-    cv2.fillPoly(mask, [np.rint(detection.outline).astype(np.int32)], (1,))
-    return mask
 
 
 def _disc(radius: float) -> cv2.typing.MatLike:
