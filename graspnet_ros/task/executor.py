@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from graspnet_ros.cell import Cell
 from graspnet_ros.errors import GraspnetError, PlanningError
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.check import ARRIVED
@@ -29,11 +30,14 @@ OFF_PATH = 0.1
 OPEN_ENOUGH = 0.001
 WAIT, CALM = 2.0, 0.3
 """Seconds that the arm waits for its way to clear, and for which it must then have been clear."""
+PAUSES = 10
+"""After so many in one move or one look, the request is given up."""
 _HOLD = 0.5  # s at the end of a braking trajectory, within which it is cancelled
 
 
 class Executor:
-    def __init__(self, arm: ArmModel, robot: Robot, sentry: Sentry) -> None:
+    def __init__(self, cell: Cell, arm: ArmModel, robot: Robot, sentry: Sentry) -> None:
+        self._braking = np.full(6, cell.arm.acceleration)  # an arm that is slowed brakes as hard
         self._arm, self._robot, self._sentry, self._mover = arm, robot, sentry, Mover(arm)
         self.stopping = threading.Event()
         """While it is set, nothing starts, and what moves is halted. Any thread may set it."""
@@ -76,7 +80,9 @@ class Executor:
         `strict` unless it keeps above all that may stand on the table.
         """
         calm = 0.0
-        while move.trajectory is not None:
+        for _ in range(PAUSES):
+            if move.trajectory is None:
+                return
             self._sentry.way = move.trajectory.positions if strict else None
             self.await_clear(calm)
             if self._follow(move.trajectory, watch):
@@ -86,6 +92,7 @@ class Executor:
                 move, calm = self._mover.resume(move, self.joints().positions), CALM
             except PlanningError as error:
                 raise Changed(f"the arm could not go on after a pause: {error}") from None
+        raise Setback(Outcome.BLOCKED, f"the arm had to pause {PAUSES} times: check the camera")
 
     def await_clear(self, calm: float = 0.0) -> bool:
         """Wait until the sentry has had no objection for so long, or raise its objection.
@@ -147,7 +154,7 @@ class Executor:
         on_time = 0.5 < (moment - before) / (now.stamp - then.stamp) < 1.5
         if not (on_time and np.abs(trajectory.spline(moment) - now.positions).max() < OFF_PATH / 4):
             return
-        slowing = stopping(trajectory, moment, self._arm.acceleration)
+        slowing = stopping(trajectory, moment, self._braking)
         times = np.r_[slowing.times, slowing.duration + _HOLD]
         rows = [*range(len(slowing.times)), -1]
         robot.follow(

@@ -46,11 +46,14 @@ class Fingers:
                 )
             self._robot.sleep(POLL)
 
-    def hold_something(self) -> bool:
-        """Found by closing them a little, which can never let anything go."""
+    def hold_something(self, free_to_close: bool) -> bool:
+        """Found by closing them, which lets nothing go; only a little if they may be around
+        something that they do not hold."""
         before = self.opening
         if not EMPTY <= before <= self._spec.opening - OPEN_ENOUGH:
             return False
+        if free_to_close:
+            return self.close() >= EMPTY
         asked = max(before - _PROBE, 0.0)
         self._await(asked, lambda _: False)
         self._executor.wait(0.1)

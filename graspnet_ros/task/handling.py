@@ -39,21 +39,25 @@ class Handling:
         enter: Callable[[Phase], None],
     ) -> None:
         self._cell, self._arm, self._router, self._sentry = cell, arm, router, sentry
-        self.executor = Executor(arm, robot, sentry)
+        self.executor = Executor(cell, arm, robot, sentry)
         self._fingers, self._enter = Fingers(cell.gripper, robot, self.executor), enter
         self._camera = CameraModel(cell)
         self._arm_mask = ArmMask(self._camera, arm)
-        self._unsure = True
-        """At a start, and after a mishap, the fingers may hold anything or nothing."""
+        self._just_started, self._force = True, cell.gripper.force
         require_clear_home(cell, arm)
 
     def held(self) -> Load | None:
-        """What the fingers hold. If that is in doubt, they are asked."""
-        if self._unsure:
-            holding, load = self._fingers.hold_something(), self._sentry.load
-            load = (load or Load.unknown(self._cell, self._fingers.opening)) if holding else None
-            self._sentry.load, self._unsure = load, False
-        return self._sentry.load
+        """What the fingers hold. They are asked, unless they are known to be empty."""
+        load = self._sentry.load
+        if load is not None:
+            load = load if self._fingers.close(self._force) >= EMPTY else None
+        elif self._just_started:
+            z = self._arm.base_T_tool(self.executor.joints().positions)[2, 3]
+            aloft = z > self._cell.table.height + self._cell.work_area.tallest
+            if self._fingers.hold_something(free_to_close=aloft):
+                load = Load.unknown(self._cell, self._fingers.opening)
+        self._sentry.load, self._just_started = load, False
+        return load
 
     def clear_view(self) -> None:
         joints = self.executor.joints()
@@ -82,10 +86,10 @@ class Handling:
                     self.clear_view()
                 raise
         self._enter(Phase.GRIP)
-        self._sentry.load, self._unsure = load, True
+        self._sentry.load, self._force = load, route.force
         if self._fingers.close(route.force) < EMPTY:
             self._fingers.open(route.grasp.opening)
-            self._sentry.load, self._unsure = None, False
+            self._sentry.load = None
             reason = f"the fingers closed on nothing where {load.box.name} was seen"
             raise Retry(Outcome.MISSED, reason)
 
@@ -93,7 +97,7 @@ class Handling:
         """Carry and let go. `strict` if the moves lean on what the latest look showed."""
         load, widths = delivery.load, [self._fingers.opening]
         self._enter(Phase.CARRY)
-        self._sentry.load, self._unsure = load, True
+        self._sentry.load = load
         dropped = Retry(Outcome.DROPPED, f"{load.box.name} slipped out of the fingers on the way")
         try:
             for move in delivery.moves:
@@ -109,9 +113,9 @@ class Handling:
         slipped = min(widths) < EMPTY or widths[-1] < min(widths[0], load.width) / 2
         if not slipped:
             self._enter(Phase.RELEASE)
-        self._fingers.open(min(self._fingers.opening + RELEASE, self._cell.gripper.opening))
-        self._sentry.load, self._unsure = None, False
         self._router.let_go(delivery)
+        self._fingers.open(min(self._fingers.opening + RELEASE, self._cell.gripper.opening))
+        self._sentry.load = None
         if slipped:
             raise dropped
 

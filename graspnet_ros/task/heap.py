@@ -1,5 +1,7 @@
 """What may stand above a bin's rim. Nobody sees into a bin, so it is reckoned from the drops."""
 
+from collections import deque
+
 import numpy as np
 
 from graspnet_ros.arrays import Floats
@@ -15,7 +17,7 @@ class Heap:
         self.height = rim
         """Above the table: of the rim, or of what may stand higher."""
         self._rim, self._tallest = rim, 0.0
-        self._bulky: list[Floats] = []
+        self._bulky: deque[Floats] = deque(maxlen=50)
 
     def add(self, size: Floats, center: Floats, tips: float) -> None:
         """Fingertips that high let an object go there. It may land tilted, or on another."""

@@ -4,14 +4,13 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from graspnet_ros.cell import Cell
 from graspnet_ros.errors import GraspnetError, PlanningError
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.planner import Planner
 from graspnet_ros.perception.camera import CameraModel
 from graspnet_ros.task.bodies import Body
+from graspnet_ros.task.executor import PAUSES
 from graspnet_ros.task.handling import SETTLING, Handling
 from graspnet_ros.task.hardware import Robot
 from graspnet_ros.task.load import Load
@@ -76,11 +75,12 @@ class PickPlace:
 
     def reset(self) -> bool:
         """Take requests again, and the table as it is. Refused while a request is under way."""
-        if self._working.locked():
+        if not self._working.acquire(blocking=False):
             return False
         self._executor.stopping.clear()
         self._steadiness.reset()
         self._sentry.expect(None)
+        self._working.release()
         return True
 
     def fetch(self, text: str) -> Result:
@@ -144,9 +144,10 @@ class PickPlace:
 
     def _look(self) -> Table:
         """A clear view of a table that nobody reaches over."""
-        self._handling.clear_view()
-        after = float(np.clip(self._looked, self._robot.now() - RECENT, self._robot.now()))
-        while True:
+        for again in range(PAUSES):
+            self._handling.clear_view()
+            now = self._robot.now()
+            after = now if again else min(max(self._looked, now - RECENT), now)
             observation = self._eyes.look(after)
             self._executor.require_fresh(observation.stamp, "the camera's picture")
             self._looked = observation.stamp
@@ -157,7 +158,8 @@ class PickPlace:
                 self._sentry.expect(None)
             if not (self._executor.await_clear() or self._handling.hid_table(self._looked)):
                 break
-            after = self._robot.now()
+        else:
+            raise Setback(Outcome.BLOCKED, "the view of the table did not stay clear")
         self._steadiness.require([sighting.detection for sighting in self._seen])
         self._sentry.expect(observation)
         return {s: Body.of(s, self._cell, self._camera) for s in self._seen}

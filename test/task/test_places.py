@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from graspnet_ros.cell import Place, load_cell
+from graspnet_ros.sim.meddling import AWAY, put
 
 TRAY = Place(center=(0.42, 0.12), size=(0.14, 0.14), rim=0)
 LEFT = Place(center=(0.27, 0.38), size=(0.26, 0.22), rim=0.08)
@@ -63,3 +64,12 @@ def test_after_a_stop_the_held_object_goes_where_it_is_asked_for_now(lay, sim, w
     task.reset()
     assert task.fetch("ball_caster -> tray").outcome == "placed"
     assert TRAY.contains(*sim.poses()[0][:2, 3]) and sim.touched() == {"ball_caster"}
+
+
+def test_an_object_that_is_taken_out_of_the_fingers_is_no_longer_in_the_way(lay, sim, when):
+    task, _ = lay(("red_screwdriver", 0.35, 0, 0), BATTERY)
+    when(lambda: sim.poses()[0][2, 3] > 0.03, task.stop)
+    assert task.fetch("red_screwdriver").outcome == "stopped" and task.reset()
+    assert "the fingers still hold" in task.fetch("red_screwdriver -> tray").reason
+    put(sim, "red_screwdriver", AWAY)
+    assert task.fetch("battery -> tray").reason.startswith("battery is on tray")

@@ -108,7 +108,9 @@ class Witness:
         astray = np.abs(self._checked.spline(moments) - trajectory.positions).max()
         self._never("braking left the checked path", astray > ON_PATH)
         rates = trajectory.spline(np.arange(0.001, trajectory.duration, 0.002), 2)
-        self._never("braking was too hard", (np.abs(rates) > 1.02 * self._arm.acceleration).any())
+        self._never(
+            "braking was too hard", (np.abs(rates) > 1.02 * self._cell.arm.acceleration).any()
+        )
 
     def _never(self, breach: str, happened: object) -> None:
         if happened:
