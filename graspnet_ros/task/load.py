@@ -1,6 +1,6 @@
 """What the fingers hold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from graspnet_ros.motion.surroundings import Box
 
 WALL_CLEARANCE = 0.015
 """Between a held object and the walls of its bin."""
+LONG, SAG = 0.17, 0.03
+"""An object may tilt between the pads. Its end sinks by what it is longer than LONG, up to SAG."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,12 @@ class Load:
         size = np.array([width, length, max(cell.work_area.tallest, depth)])
         box = Box("what the fingers held", size, transform((0, 0, size[2] / 2 - depth)))
         return cls(box, width, name)
+
+    def sagging(self) -> "Load":
+        """With a box that reaches as low as its heavier end may."""
+        sag = min(max(self.box.size[:2].max() - LONG, 0), SAG)
+        size, pose = self.box.size + np.array([0, 0, sag]), transform((0, 0, sag / 2))
+        return replace(self, box=Box(self.box.name, size, pose @ self.box.pose))
 
     @property
     def corners(self) -> Floats:

@@ -137,10 +137,18 @@ class Router:
     def deliver(self, start: Floats, load: Load, others: Sequence[Body] | None = None) -> Delivery:
         """Take a held object to its place, past `others`; None if the table has not been seen."""
         bodies = [self._full] if others is None else others
-        around, top = self._around(bodies, load.width, load)
         if not self._cell.places[load.place].spot:
-            carry = self._leave(start, top, lambda q: self.drops.over_bin(q, load), around)
-            return Delivery(load, (carry,))
+            low = load.sagging()
+            around, top = self._around(bodies, load.width, low)
+            carry = self._leave(start, top, lambda q: self.drops.over_bin(q, low), around)
+            if (sag := low.hang - load.hang) < 0.001:
+                return Delivery(load, (carry,))
+            # Within the walls it comes down again, so as to fall no further than any other.
+            pose = self._arm.base_T_tool(carry.end)
+            around = replace(around, payload=load.box)
+            down = self._planner.straight(carry.end, _at_height(pose, pose[2, 3] - sag), around)
+            return Delivery(load, (carry, self._mover.certify(down, around)))
+        around, top = self._around(bodies, load.width, load)
         z = self._hover(top, around) - self._table
         carry = self._leave(start, top, lambda q: self.drops.over_spot(q, load, z, bodies), around)
         # It ends as high as it was gripped. The check lets nothing touch, so its underside goes.

@@ -4,8 +4,10 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from graspnet_ros.motion.surroundings import Box
 from graspnet_ros.sim.items import Item, slab
 from graspnet_ros.task.heap import Heap
+from graspnet_ros.task.load import Load
 
 
 def test_a_tall_tin_beside_the_edge_is_not_taken_for_an_arm(lay):
@@ -27,3 +29,12 @@ def test_a_tall_object_raises_the_heap_and_the_next_drop_keeps_away(height):
     heap.add(np.array([0.1, 0.05, height]), np.zeros(2), tips)
     assert height < heap.height < tips
     assert heap.freest(np.array([[0.01, 0], [0.08, 0]])) == 1
+
+
+@given(st.floats(0.02, 0.3))
+def test_only_a_long_load_is_carried_higher(length):
+    load = Load(Box("bar", np.array([0.02, length, 0.01]), np.eye(4)), 0.02, "bin")
+    low = load.sagging()
+    assert np.isclose(low.corners[:, 2].min(), load.corners[:, 2].min())
+    assert (low.hang > load.hang + 0.02) if length > 0.2 else low.hang >= load.hang
+    assert length > 0.17 or low.hang == load.hang
