@@ -1,5 +1,6 @@
 """Commands the gripper, believing only the width that it measures."""
 
+import math
 from collections.abc import Callable
 
 from graspnet_ros.cell import GripperSpec
@@ -26,10 +27,16 @@ class Fingers:
         self._robot.grip(opening, force or self._spec.force)
         return travel / self._spec.speed
 
-    def close(self, force: float | None = None) -> float:
-        """Returns the width of what they hold, whatever the driver reports."""
+    def close(self, force: float | None = None, below: float = math.inf) -> float:
+        """Returns the width of what they hold, whatever the driver reports.
+
+        They are given time to come `below` a width that the object is known not to have.
+        """
         self._await(0.0, lambda _: False, force)
-        return self.opening
+        deadline = self._robot.now() + PATIENCE  # a driver may report a stall before they move
+        while (width := self.opening) > below and self._robot.now() < deadline:
+            self._robot.sleep(POLL)
+        return width
 
     def open(self, opening: float) -> None:
         """Open them at least this wide."""

@@ -8,7 +8,7 @@ from graspnet_ros.errors import GraspnetError
 from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.perception.camera import CameraModel
 from graspnet_ros.task.arm_mask import ArmMask
-from graspnet_ros.task.executor import Executor
+from graspnet_ros.task.executor import OPEN_ENOUGH, Executor
 from graspnet_ros.task.fingers import EMPTY, Fingers
 from graspnet_ros.task.guards import FingersReady, NoContact
 from graspnet_ros.task.hardware import Robot, nearest
@@ -87,7 +87,7 @@ class Handling:
                 raise
         self._enter(Phase.GRIP)
         self._sentry.load, self._force = load, route.force
-        if self._fingers.close(route.force) < EMPTY:
+        if self._fingers.close(route.force, below=route.grasp.opening - OPEN_ENOUGH) < EMPTY:
             self._fingers.open(route.grasp.opening)
             self._sentry.load = None
             reason = f"the fingers closed on nothing where {load.box.name} was seen"

@@ -83,7 +83,7 @@ class Router:
         self._roomy_bins = [
             replace(box, size=box.size + 2 * _BIN_CLEARANCE)
             for box in self._fixtures
-            if box.name in cell.places
+            if box.name in self.drops.heaps
         ]
 
     def tip_height(self, height: float) -> float:
