@@ -40,7 +40,9 @@ class MujocoNode(BaseNode):
         seed = self.parameter("seed", 0, "Which random scene.", NonNegativeInt)
         rate = self.parameter("rate", 10.0, "Pictures a simulated second.", PositiveFloat)
         self._next_scene = shuffler(self.cell, DIFFICULTIES[kind], seed)
-        self._arm, self._sim = ArmModel(self.cell), MujocoSim(self.cell)
+        rated = self.cell.arm.model_copy(update={"speed": 1.0})  # a slowed arm brakes as hard
+        self._arm = ArmModel(self.cell.model_copy(update={"arm": rated}))
+        self._sim = MujocoSim(self.cell)
         self._period, self._due = 1 / rate, 0.0
 
         publisher = self.create_publisher

@@ -16,6 +16,7 @@ from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from graspnet_ros.nodes.messages import to_seconds, to_stamp
+from graspnet_ros.resources import shipped
 
 pytestmark = pytest.mark.ros
 ACTIONS = {
@@ -25,8 +26,13 @@ ACTIONS = {
 
 
 @pytest.fixture(scope="module")
-def probe():
-    with probing() as probe, start_node("mujoco", rate=1) as node:
+def probe(tmp_path_factory):
+    """The cell's pace is slow, which binds the planners, and not the arm: it must brake."""
+    text = shipped("config/cell.yaml").read_text()
+    assert "speed: 1.0 " in text
+    slow = tmp_path_factory.mktemp("cell") / "cell.yaml"
+    slow.write_text(text.replace("speed: 1.0 ", "speed: 0.1 "))
+    with probing() as probe, start_node("mujoco", rate=1, cell=slow) as node:
         probe.processes.append(node)
         probe.actions = {kind.Goal: ActionClient(probe, kind, ACTIONS[kind]) for kind in ACTIONS}
         probe.until(lambda: all(client.server_is_ready() for client in probe.actions.values()))
