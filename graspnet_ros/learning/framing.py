@@ -1,5 +1,7 @@
 """From a picture of any shape to the small square that a network takes."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -10,6 +12,8 @@ INK_SHARE = 22 / 28
 """Of the square's side that a drawing fills."""
 _FAINT = 24
 """Grey levels."""
+_LONGEST = 8000
+"""Pixels. The square around a longer drawing would take too much memory."""
 
 
 def _rim(image: Image) -> Image:
@@ -40,6 +44,9 @@ def frame(image: Image, side: int, framing: Framing = "whole") -> Image:
     """`whole` squeezes all of it in. `ink` centres a drawing, light on black, in proportion."""
     if framing == "ink":
         ink = _ink(image)
+        if (shrink := max(ink.shape) / _LONGEST) > 1:
+            shape = [math.ceil(length / shrink) for length in ink.shape[::-1]]
+            ink = np.asarray(cv2.resize(ink, shape, interpolation=cv2.INTER_AREA), np.uint8)
         x, y, width, height = cv2.boundingRect((ink > ink.max() // 3).astype(np.uint8))
         full = max(1, round(max(width, height) / INK_SHARE))
         top, left = (full - height) // 2, (full - width) // 2

@@ -19,6 +19,8 @@ from graspnet_ros.errors import GraspnetError
 
 MAX_PIXELS = 64_000_000
 """A larger picture is refused before it is decoded."""
+LONGEST_SIDE = 20_000
+"""Pixels. OpenCV 4 cannot warp much longer pictures."""
 SUFFIXES = {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".heic", ".heif", ".hif", ".avif", ".webp"}
 SUFFIXES |= {".png", ".tif", ".tiff", ".bmp", ".gif", ".pbm", ".pgm", ".ppm", ".pnm"}
 """Of the files in a folder that are taken for pictures, in lower case."""
@@ -44,6 +46,8 @@ def read_image(
                 picture.draft(None, (least, least))
             if picture.width * picture.height > MAX_PIXELS:
                 raise GraspnetError(too_large)
+            if max(picture.size) > LONGEST_SIDE:
+                raise GraspnetError(f"{name} is over {LONGEST_SIDE:,} pixels long; scale it down")
             picture.load()
             # Having turned the picture, this rewrites its tags, and fails if one has an odd type.
             with suppress(struct.error, TypeError, AttributeError, ValueError, SyntaxError):

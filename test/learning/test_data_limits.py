@@ -6,8 +6,9 @@ import subprocess
 import sys
 import zipfile
 
+import numpy as np
 import pytest
-from picture_sets import COLOURS, write_folders
+from picture_sets import COLOURS, write, write_folders
 
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.files import write_whole
@@ -21,7 +22,7 @@ from graspnet_ros.errors import GraspnetError
 from graspnet_ros.learning.loading import load_dataset
 from graspnet_ros.learning.settings import load_settings
 
-resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 250 * 2**20,) * 2)
+resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 400 * 2**20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (int(time.process_time()) + 5,) * 2)
 for path in map(Path, sys.argv[1:]):
     try:
@@ -49,6 +50,11 @@ def test_each_limit_under_a_cap_on_memory_and_time(tmp_path):
         os.truncate(path, 10**10)  # takes no room on disk
     pixels = write_folders(tmp_path / "pixels", COLOURS, 1) / "red" / "0.ppm"
     pixels.write_bytes(b"P6 12000 12000 255\n")
+    wide = write_folders(tmp_path / "wide", COLOURS, 1) / "red" / "0.ppm"
+    wide.write_bytes(b"P6 33000 600 255\n")
+    line = np.full((40, 20_000), 255, np.uint8)
+    line[15:25, 10:-10] = 0
+    write(tmp_path / "line" / "dash" / "0.png", line)
     header = bytes([0, 0, 8, 3]) + b"".join(n.to_bytes(4) for n in (3_000_000, 28, 28))
     (tmp_path / "train-images-idx3-ubyte.gz").write_bytes(gzip.compress(header))
     nested = "".join(f"  a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(30))
@@ -60,6 +66,8 @@ def test_each_limit_under_a_cap_on_memory_and_time(tmp_path):
         "huge.csv": "over 100 MB",
         "huge.yaml": "over 1 MB",
         "pixels": "over 64 million pixels",
+        "wide": "over 20,000 pixels long",
+        "line": "accepted",
         "train-images-idx3-ubyte.gz": "over 1,000,000 pictures",
         "nested.yaml": "network.a2",
     }
