@@ -35,14 +35,16 @@ def _few_digits(folder: Path, seed: int) -> dict[str, float]:
 
 
 @cache
-def _crops() -> Dataset:
-    crops = render_dataset(load_cell(), CATALOGUE, SCENES, SCENE_SEED)
+def object_crops(scenes: int, seed: int) -> Dataset:
+    """Of the six objects in the shipped cell, without the decoys."""
+    crops = render_dataset(load_cell(), CATALOGUE, scenes, seed)
     return crops.select(crops.targets != crops.other)
 
 
 def _objects(_: Path, seed: int) -> dict[str, float]:
     """Tested on another third of the scenes for each seed."""
-    training, validation, test = split(_crops(), "boc", folds=3, fold=seed % 3)
+    crops = object_crops(SCENES, SCENE_SEED)
+    training, validation, test = split(crops, "boc", folds=3, fold=seed % 3)
     few = training.select(np.random.default_rng(seed).permutation(len(training))[:PAPER_PICTURES])
     return _both_presets(Split(few, validation, test), seed)
 

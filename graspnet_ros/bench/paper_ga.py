@@ -5,13 +5,12 @@ Both have the `paper` preset's 784 grey inputs and its fine-tuning. Only the nin
 
 import tempfile
 import time
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from graspnet_ros.bench.experiment import Experiment
-from graspnet_ros.cell import load_cell
+from graspnet_ros.bench.paper_dbn import object_crops
 from graspnet_ros.learning.architectures import preset
 from graspnet_ros.learning.dataset import Dataset
 from graspnet_ros.learning.evaluation import accuracy
@@ -19,17 +18,10 @@ from graspnet_ros.learning.genes import ARBITRARY
 from graspnet_ros.learning.splits import hold_out
 from graspnet_ros.learning.trainer import train
 from graspnet_ros.learning.tuning import BUDGETS, VALIDATION_PARTS, Search
-from graspnet_ros.sim.catalogue import CATALOGUE
-from graspnet_ros.sim.training_crops import render_dataset
 
 PICTURES = 200
 """Of each object, to learn from. As many again, from other scenes, are the test."""
 SCENES, SCENE_SEED = 100, 2017
-
-
-@cache
-def _crops() -> Dataset:
-    return render_dataset(load_cell(), CATALOGUE, SCENES, SCENE_SEED)
 
 
 def _of_each_object(data: Dataset, rng: np.random.Generator) -> Dataset:
@@ -39,7 +31,7 @@ def _of_each_object(data: Dataset, rng: np.random.Generator) -> Dataset:
 
 def compare(_: Path, seed: int) -> dict[str, float]:
     """Training, validation and test pictures come from different scenes."""
-    crops, rng = _crops(), np.random.default_rng(seed)
+    crops, rng = object_crops(SCENES, SCENE_SEED), np.random.default_rng(seed)
     unseen = np.isin(crops.groups, rng.choice(SCENES, SCENES // 3, False))
     database, test = (_of_each_object(crops.select(rows), rng) for rows in (~unseen, unseen))
     training, validation = hold_out(database, "boc", seed, VALIDATION_PARTS)
