@@ -1,6 +1,6 @@
 """Where to let go: over the inside of a bin, or on a free part of a spot."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.moves import Mover, downward
 from graspnet_ros.task.bodies import Body
 from graspnet_ros.task.heap import Heap
-from graspnet_ros.task.load import WALL_CLEARANCE, Load
+from graspnet_ros.task.load import LONG, WALL_CLEARANCE, Load
 
 OVER_RIM = 0.012
 """Between a held object and the bin's rim, as it is let go."""
@@ -22,6 +22,7 @@ _UNWIND = 0.8  # rad that the last joint may turn back on the way to the bin, at
 # Successive drops go to different parts of the bin, as shares of the room that the object has.
 _PARTS = ((0, 0.8), (0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8), (0, -0.8), (0, 0))
 _TOPPLES = 2.0  # times its height above the rim, by which a tall object keeps from the walls
+_Fit = tuple[Floats, Floats, Floats]
 _GRID = np.array([(x, y) for y in np.linspace(-1, 1, 15) for x in np.linspace(-1, 1, 15)])
 
 
@@ -32,6 +33,12 @@ class Drops:
         """How many objects have been let go so far."""
         self.heaps = {name: Heap(at.rim) for name, at in cell.places.items() if not at.spot}
 
+    def emptied(self) -> None:
+        """Each bin that was called full has been emptied."""
+        for name, heap in self.heaps.items():
+            if heap.called_full:
+                self.heaps[name] = Heap(self._cell.places[name].rim)
+
     def note(self, q: Floats, load: Load) -> None:
         """It has been let go, with the arm there."""
         self.count += 1
@@ -40,11 +47,20 @@ class Drops:
             center, tips = (pose @ load.box.pose)[:2, 3], pose[2, 3] - self._cell.table.height
             self.heaps[load.place].add(load.box.size, center, tips)
 
+    def require_room(self, load: Load) -> None:
+        if not self.heaps[load.place].takes(load.box.size):
+            problem = f"{load.box.name} could topple out of {load.place}, on what lies there"
+            raise CollisionError(f"{problem}: empty it, and reset")
+
     def over_bin(self, start: Floats, load: Load) -> Floats:
         """The configuration in which the object is over the inside of its bin."""
         place, heap = self._cell.places[load.place], self.heaps[load.place]
         z = heap.height + OVER_RIM + load.hang
-        for near, pose, room in self._fits(start, load, z, WALL_CLEARANCE):
+        fits: Iterable[_Fit] = self._fits(start, load, z, WALL_CLEARANCE)
+        if load.box.size[:2].max() > LONG:  # it may come to lean on a wall, so it keeps from all
+            ranked = sorted(fits, key=lambda fit: -fit[2].min())
+            fits = [(near, pose, 0 * room) for near, pose, room in ranked]
+        for near, pose, room in fits:
             room = (room - np.abs(pose[:2, :3] @ load.unseen)).clip(0)
             room = (room - _TOPPLES * max(0, load.box.size[2] - place.rim)).clip(0)
             shifts = room * np.roll(_PARTS, -self.count, axis=0)
@@ -72,9 +88,7 @@ class Drops:
             raise CollisionError(f"{load.place} has no room for {load.box.name}: clear it")
         raise self._misfit(load)
 
-    def _fits(
-        self, start: Floats, load: Load, z: float, clearance: float
-    ) -> Iterator[tuple[Floats, Floats, Floats]]:
+    def _fits(self, start: Floats, load: Load, z: float, clearance: float) -> Iterator[_Fit]:
         """Each heading at which the object fits its place, by rising turn of the wrist.
 
         Gives a configuration near by, the tool's pose with the object in the middle of the place,

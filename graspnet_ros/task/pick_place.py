@@ -79,6 +79,7 @@ class PickPlace:
             return False
         self._executor.stopping.clear()
         self._steadiness.reset()
+        self._router.reset()
         self._sentry.expect(None)
         self._working.release()
         return True

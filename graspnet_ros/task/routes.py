@@ -72,6 +72,10 @@ class Router:
         self.drops.note(delivery.moves[-1].end, delivery.load)
         self._furnish()
 
+    def reset(self) -> None:
+        self.drops.emptied()
+        self._furnish()
+
     def _furnish(self) -> None:
         """Each bin counts as reaching as high as what lies in it may."""
         places = {
@@ -138,6 +142,7 @@ class Router:
         """Take a held object to its place, past `others`; None if the table has not been seen."""
         bodies = [self._full] if others is None else others
         if not self._cell.places[load.place].spot:
+            self.drops.require_room(load)
             low = load.sagging()
             around, top = self._around(bodies, load.width, low)
             carry = self._leave(start, top, lambda q: self.drops.over_bin(q, low), around)

@@ -23,6 +23,15 @@ def test_low_objects_leave_a_bin_as_high_as_its_rim():
     assert heap.height == 0.06 and heap.freest(np.eye(2)) == 0
 
 
+def test_a_bin_in_which_a_stack_would_topple_takes_no_more_until_a_reset(lay, sim):
+    tins = [Item(name, (slab(-0.025, 0.025, 0.058, 0.03, (0.3, 0.4, 0.1)),)) for name in "ab"]
+    task, _ = lay((tins[0], 0.3, 0.1, 0), (tins[1], 0.4, -0.1, 0))
+    task._router.drops.heaps["bin"].add(np.array([0.1, 0.06, 0.085]), np.zeros(2), 0.1)
+    result = task.fetch("#1")
+    assert (result.outcome, result.attempts) == ("blocked", 0) and "empty it" in result.reason
+    assert task.reset() and task.fetch("#1").outcome == "placed"
+
+
 @given(st.floats(0.06, 0.2))
 def test_a_tall_object_raises_the_heap_and_the_next_drop_keeps_away(height):
     heap, tips = Heap(0.06), 0.072 + height - 0.029
