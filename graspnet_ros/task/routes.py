@@ -142,8 +142,8 @@ class Router:
         """Take a held object to its place, past `others`; None if the table has not been seen."""
         bodies = [self._full] if others is None else others
         if not self._cell.places[load.place].spot:
-            self.drops.require_room(load)
-            low = load.sagging()
+            low = load.sagging()  # a long object tips on what it lands on, too
+            self.drops.require_room(low)
             around, top = self._around(bodies, load.width, low)
             carry = self._leave(start, top, lambda q: self.drops.over_bin(q, low), around)
             if (sag := low.hang - load.hang) < 0.001:
