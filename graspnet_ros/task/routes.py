@@ -190,7 +190,10 @@ class Router:
     ) -> Move:
         """Straight up if the tool is low over the table's objects, then to `goal` from there."""
         # A straight lift retraces the way down, so what lies on the table cannot be in its way.
-        lifting, pose = Surroundings(self._fixtures, around.opening), self._arm.base_T_tool(start)
+        # Nor is the table, though a mishap may have left the fingertips on it.
+        table, *others = self._fixtures
+        sunk = replace(table, pose=transform((0, 0, -TIP_CLEARANCE)) @ table.pose)
+        lifting, pose = Surroundings((sunk, *others), around.opening), self._arm.base_T_tool(start)
         up, hover = start[None], self._hover(top, around)
         if pose[2, 3] < hover:
             up = self._planner.straight(start, _at_height(pose, hover), lifting)

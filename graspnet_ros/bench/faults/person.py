@@ -50,8 +50,8 @@ class Person:
                 height, heading = rng.uniform(0.06, 0.14), rng.uniform(np.pi, 1.5 * np.pi)
                 x, y = self._target.pose[:2, 3]
                 goal = transform((x, y, self._cell.table.height + height), (0, 0, heading))
-                outside = (d for d in np.arange(0, 2, 0.01) if not self._inside(goal, d - 0.05))
-                self._reach = goal, float(next(outside))
+                outside = (d for d in np.arange(0, 2, 0.01) if not self._inside(goal, d))
+                self._reach = goal, float(next(outside)) + SHOWING
 
     def carry_on(self, seconds: float, touching: bool) -> None:
         """Call it as time passes. The hand goes no further once it has touched the robot."""
