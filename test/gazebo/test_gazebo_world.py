@@ -65,10 +65,11 @@ def test_the_robot_has_only_the_controller_that_it_is_given(world: Element) -> N
     assert not robot.findall(".//plugin") + robot.findall(".//mimic") + robot.findall(".//sensor")
 
 
-def test_the_stage_senses_every_solid_of_the_robot(tmp_path: Path) -> None:
+def test_the_stage_senses_every_solid_that_moves(tmp_path: Path) -> None:
     stage = parse(write_stage(CELL, SCENE, tmp_path))
     robot = parse(str(stage.findtext("world/include/uri"))).getroot()
-    assert len(robot.findall(".//sensor/contact/collision")) == len(robot.findall("link/collision"))
+    moving = [len(link.findall("collision")) for link in robot.findall("link[collision]")][1:]
+    assert len(robot.findall(".//sensor/contact/collision")) == sum(moving)
 
 
 def test_the_robot_moves_as_the_planners_model_does() -> None:

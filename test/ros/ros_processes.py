@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack, contextmanager
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from graspnet_ros.nodes.running import ENVIRONMENT
 
 TIMEOUT = 180.0
 """Seconds to wait for anything. Only a failing test, or a very busy machine, waits this long."""
+_DOMAINS = count(os.getpid())  # a new one each time: a node of an earlier test may linger in DDS
 
 
 @contextmanager
@@ -21,7 +23,7 @@ def own_domain():
     """Keep this process and its children to loopback, and apart from other ROS programs."""
     with pytest.MonkeyPatch.context() as patch, tempfile.TemporaryDirectory() as logs:
         patch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
-        patch.setenv("ROS_DOMAIN_ID", str(20 + os.getpid() % 80))
+        patch.setenv("ROS_DOMAIN_ID", str(20 + next(_DOMAINS) % 80))
         patch.setenv("ROS_LOG_DIR", logs)
         profile = "FASTRTPS_DEFAULT_PROFILES_FILE"
         patch.setenv(profile, ENVIRONMENT[profile])

@@ -107,7 +107,8 @@ def test_a_joint_far_past_its_limit_is_refused_by_name(probe, robot, arm):
     ids=["old frames", "no frames", "wrong size", "no clock"],
 )
 def test_without_a_sound_view_nothing_moves_and_the_cause_is_named(probe, robot, quirks, words):
-    robot.quirks = quirks
+    robot.quirks, later = quirks, robot.sim.now() + 0.5  # until its last good picture is old
+    probe.until(lambda: quirks.paused or robot.sim.now() > later)
     assert_fault(probe, *words)
     assert (robot.arm_goals, robot.grips) == (0, [])
 

@@ -54,11 +54,11 @@ class Person:
                 self._reach = goal, float(next(outside)) + SHOWING
 
     def carry_on(self, seconds: float, touching: bool) -> None:
-        """Call it as time passes. The hand goes no further once it has touched the robot."""
+        """Call it as time passes. A hand that has touched the robot is snatched away."""
         pose = AWAY
-        if self._reach is not None:
+        if self._reach is not None and not touching:
             goal, left = self._reach
-            left = left if touching else max(0.0, left - REACHING * seconds)
+            left = max(0.0, left - REACHING * seconds)
             self._reach, pose = (goal, left), goal @ transform((-left, 0, 0))
             if self.in_view_since is None and (not left or self._inside(goal, left + SHOWING)):
                 self.in_view_since = self._sim.now()
