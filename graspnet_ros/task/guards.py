@@ -9,7 +9,8 @@ from graspnet_ros.motion.moves import Move
 from graspnet_ros.task.executor import CALM, OPEN_ENOUGH
 from graspnet_ros.task.hardware import Joints
 from graspnet_ros.task.outcomes import Outcome, Setback
-from graspnet_ros.task.routes import FEELING_SPEED, Route
+from graspnet_ros.task.routes import Route
+from graspnet_ros.task.ways import FEELING_SPEED
 
 
 class FingersReady:

@@ -14,8 +14,9 @@ from graspnet_ros.task.guards import FingersReady, NoContact
 from graspnet_ros.task.hardware import Robot, nearest
 from graspnet_ros.task.load import Load
 from graspnet_ros.task.outcomes import Changed, Outcome, Phase, Retry, Setback
-from graspnet_ros.task.routes import RELEASE, Delivery, Route, Router
+from graspnet_ros.task.routes import Delivery, Route, Router
 from graspnet_ros.task.sentry import Sentry
+from graspnet_ros.task.ways import RELEASE
 
 SETTLING = 0.3
 """Seconds for a disturbed object to come to rest."""

@@ -1,6 +1,6 @@
 """The moves of a pick, planned and checked before the arm leaves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -13,29 +13,18 @@ from graspnet_ros.geometry import transform
 from graspnet_ros.grasping.grasp_types import Grip
 from graspnet_ros.grasping.jaw import Grasp
 from graspnet_ros.motion.arm import ArmModel
-from graspnet_ros.motion.moves import ROUNDINGS, Move, Mover, downward
+from graspnet_ros.motion.moves import Move, Mover, downward
 from graspnet_ros.motion.planner import Planner
-from graspnet_ros.motion.surroundings import Box, Surroundings, fixtures
-from graspnet_ros.motion.swoop import swoop
+from graspnet_ros.motion.surroundings import Box, Surroundings
 from graspnet_ros.task.bodies import Body
 from graspnet_ros.task.drops import Drops
 from graspnet_ros.task.load import Load
+from graspnet_ros.task.ways import OVERHEAD, TIP_CLEARANCE, Ways, at_height
 
-TIP_CLEARANCE = 0.0025
-"""Between the fingertips and the table."""
 PALM_CLEARANCE = 0.003
 """Between the palm and the top of what it passes over."""
-OVERHEAD = 0.025
-"""Between the fingertips, or what they hold, and the top of anything that they cross. From half
-as high, a lift curves into the move across."""
-RELEASE = 0.012
-"""How much wider than the object the fingers open."""
-FEELING_SPEED = 0.025
-"""Of a descent that may meet something, in m/s."""
 GENTLY = 0.008
-"""The last of the way down to a spot, which is made at that speed."""
-_SWOOPS = (0.5, 0.25)
-_BIN_CLEARANCE = 0.005
+"""The last of the way down to a spot, which is made at `FEELING_SPEED`."""
 
 
 @dataclass(frozen=True)
@@ -62,33 +51,20 @@ class Router:
     def __init__(self, cell: Cell, arm: ArmModel, planner: Planner) -> None:
         self._cell, self._arm, self._planner, self._mover = cell, arm, planner, Mover(arm)
         self._table = cell.table.height
+        self._ways = Ways(cell, arm, planner, self._mover)
         self.drops = Drops(cell, arm, self._mover)
         # While the table is unseen, all of the work area counts as full to the tallest height.
         area = cell.work_area
         self._full = Body("the work area", np.array(area.corners), area.tallest, area.tallest)
-        self._furnish()
+        self._ways.furnish(self.drops.heaps)
 
     def let_go(self, delivery: Delivery) -> None:
         self.drops.note(delivery.moves[-1].end, delivery.load)
-        self._furnish()
+        self._ways.furnish(self.drops.heaps)
 
     def reset(self) -> None:
         self.drops.emptied()
-        self._furnish()
-
-    def _furnish(self) -> None:
-        """Each bin counts as reaching as high as what lies in it may."""
-        places = {
-            name: self._cell.places[name].model_copy(update={"rim": heap.height})
-            for name, heap in self.drops.heaps.items()
-        }
-        cell = self._cell.model_copy(update={"places": self._cell.places | places})
-        self._fixtures, self._rim = fixtures(cell), max(p.rim for p in cell.places.values())
-        self._roomy_bins = [
-            replace(box, size=box.size + 2 * _BIN_CLEARANCE)
-            for box in self._fixtures
-            if box.name in self.drops.heaps
-        ]
+        self._ways.furnish(self.drops.heaps)
 
     def tip_height(self, height: float) -> float:
         """How low the fingertips go, above the table, beside something this tall."""
@@ -108,16 +84,16 @@ class Router:
         tips, top = self.tip_height(target.likely_height), max(body.height for body in bodies)
         if target.height_known:  # what is only guessed may be flat, and needs the deepest reach
             tips = max(tips, (1 - grip.depth) * target.height)
-        over = table + max(self._rim, top) + OVERHEAD
+        over = table + max(self._ways.rim, top) + OVERHEAD
         hover = self._mover.goal(downward(*grasp.center, over, grasp.angle), start)
-        bottom = _at_height(self._arm.base_T_tool(hover), table + tips)
+        bottom = at_height(self._arm.base_T_tool(hover), table + tips)
         cuts = np.array([gripper.finger_width, gripper.palm[1]]) / 2 + 0.002
         cuts = np.sort([*cuts, *-cuts])
 
         def around(heights: Sequence[float]) -> Surroundings:
             solids = zip(bodies, heights, strict=True)
             boxes = [b for body, h in solids for b in body.slices(bottom, cuts, table, table + h)]
-            return Surroundings((*self._fixtures, *boxes), grasp.opening)
+            return Surroundings((*self._ways.fixtures, *boxes), grasp.opening)
 
         cautious, feel = around([body.height for body in bodies]), None
         above = self._planner.free(start, hover, cautious)
@@ -128,9 +104,11 @@ class Router:
         else:  # its width is a guess, so the fingers may meet its top
             safe = max(safe, target.height + PALM_CLEARANCE)
         if down is None:
-            down = self._planner.straight(hover, _at_height(bottom, table + safe), cautious)
-            feel = self._creep(down[-1], bottom, around([body.likely_height for body in bodies]))
-        approach = self._blend(down[::-1], above[::-1], table + top, cautious, backwards=True)
+            down = self._planner.straight(hover, at_height(bottom, table + safe), cautious)
+            feel = self._ways.creep(
+                down[-1], bottom, around([body.likely_height for body in bodies])
+            )
+        approach = self._ways.blend(down[::-1], above[::-1], table + top, cautious, backwards=True)
 
         held = target.box(table, table + target.likely_height)
         load = Load(replace(held, pose=np.linalg.inv(bottom) @ held.pose), grasp.width, place)
@@ -144,90 +122,29 @@ class Router:
         if not self._cell.places[load.place].spot:
             low = load.sagging()  # a long object tips on what it lands on, too
             self.drops.require_room(low)
-            around, top = self._around(bodies, load.width, low)
-            carry = self._leave(start, top, lambda q: self.drops.over_bin(q, low), around)
+            around, top = self._ways.around(bodies, load.width, low)
+            carry = self._ways.leave(start, top, lambda q: self.drops.over_bin(q, low), around)
             if (sag := low.hang - load.hang) < 0.001:
                 return Delivery(load, (carry,))
             # Within the walls it comes down again, so as to fall no further than any other.
             pose = self._arm.base_T_tool(carry.end)
             around = replace(around, payload=load.box)
-            down = self._planner.straight(carry.end, _at_height(pose, pose[2, 3] - sag), around)
+            down = self._planner.straight(carry.end, at_height(pose, pose[2, 3] - sag), around)
             return Delivery(load, (carry, self._mover.certify(down, around)))
-        around, top = self._around(bodies, load.width, load)
-        z = self._hover(top, around) - self._table
-        carry = self._leave(start, top, lambda q: self.drops.over_spot(q, load, z, bodies), around)
+        around, top = self._ways.around(bodies, load.width, load)
+        z = self._ways.hover(top, around) - self._table
+        carry = self._ways.leave(
+            start, top, lambda q: self.drops.over_spot(q, load, z, bodies), around
+        )
         # It ends as high as it was gripped. The check lets nothing touch, so its underside goes.
         size, trim = load.box.size, min(TIP_CLEARANCE, load.box.size[2] / 2)
         raised = transform((0, 0, -trim / 2)) @ load.box.pose
         around = replace(around, payload=Box(load.box.name, size - (0, 0, trim), raised))
         pose, rest = self._arm.base_T_tool(carry.end), self._table + load.hang + 0.0003
-        down = self._planner.straight(carry.end, _at_height(pose, rest + GENTLY), around)
-        last = self._creep(down[-1], _at_height(pose, rest), around)
+        down = self._planner.straight(carry.end, at_height(pose, rest + GENTLY), around)
+        last = self._ways.creep(down[-1], at_height(pose, rest), around)
         return Delivery(load, (carry, self._mover.certify(down, around), last))
 
     def go_home(self, start: Floats, opening: float, load: Load | None) -> Move:
-        around, top = self._around([self._full], opening, load)
-        return self._leave(start, top, lambda _: self._arm.home, around)
-
-    def _around(
-        self, bodies: Sequence[Body], width: float, load: Load | None
-    ) -> tuple[Surroundings, float]:
-        """Also the height of the tool at which all that it holds just clears the bodies."""
-        boxes = [body.box(self._table, self._table + body.height) for body in bodies]
-        top = self._table + max((body.height for body in bodies), default=0)
-        if load is None:
-            return Surroundings((*self._fixtures, *boxes), width), top
-        opening = min(width + RELEASE, self._cell.gripper.opening)
-        return Surroundings((*self._fixtures, *boxes), opening, load.box), top + load.hang
-
-    def _hover(self, top: float, around: Surroundings) -> float:
-        held = around.payload
-        hang = max(0.0, held.pose[2, 3] + held.size[2] / 2) if held else 0.0
-        return float(max(top, self._table + self._rim + hang) + OVERHEAD)
-
-    def _leave(
-        self, start: Floats, top: float, goal: Callable[[Floats], Floats], around: Surroundings
-    ) -> Move:
-        """Straight up if the tool is low over the table's objects, then to `goal` from there."""
-        # A straight lift retraces the way down, so what lies on the table cannot be in its way.
-        # Nor is the table, though a mishap may have left the fingertips on it.
-        table, *others = self._fixtures
-        sunk = replace(table, pose=transform((0, 0, -TIP_CLEARANCE)) @ table.pose)
-        lifting, pose = Surroundings((sunk, *others), around.opening), self._arm.base_T_tool(start)
-        up, hover = start[None], self._hover(top, around)
-        if pose[2, 3] < hover:
-            up = self._planner.straight(start, _at_height(pose, hover), lifting)
-        across = self._planner.free(up[-1], goal(up[-1]), around)
-        return self._blend(up, across, top, around, lifting)
-
-    def _blend(
-        self,
-        up: Floats,
-        across: Floats,
-        top: float,
-        around: Surroundings,
-        lifting: Surroundings | None = None,
-        backwards: bool = False,
-    ) -> Move:
-        """One move of the two, curved as widely as the bins allow."""
-        order = -1 if backwards else 1
-        roomy = replace(around, obstacles=(*around.obstacles, *self._roomy_bins))
-        for share in _SWOOPS if len(up) > 1 else ():
-            path = swoop(self._arm, up, across, top + OVERHEAD / 2, share)[::order]
-            with suppress(PlanningError):
-                return self._mover.certify(path, roomy, lifting, roundings=ROUNDINGS[:1])
-        return self._mover.certify(np.vstack([up, across])[::order], around, lifting)
-
-    def _creep(self, start: Floats, pose: Floats, around: Surroundings) -> Move:
-        """Straight down at `FEELING_SPEED`."""
-        path = self._planner.straight(start, pose, around)
-        fastest = (np.abs(path[-1] - path[0]) / self._arm.velocity).max()
-        drop = self._arm.base_T_tool(start)[2, 3] - pose[2, 3]
-        pace = min(1, fastest * FEELING_SPEED / max(drop, 1e-6))
-        return self._mover.certify(path, around, pace=pace)
-
-
-def _at_height(pose: Floats, z: float) -> Floats:
-    moved = pose.copy()
-    moved[2, 3] = z
-    return moved
+        around, top = self._ways.around([self._full], opening, load)
+        return self._ways.leave(start, top, lambda _: self._arm.home, around)
