@@ -1,5 +1,6 @@
 """Where two flat pads that close on a shape would touch it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,8 @@ Indices = NDArray[np.intp]
 class Pinches(NamedTuple):
     """K ways to close the jaw. Every field has K rows."""
 
+    owner: Indices
+    """Which shape it holds."""
     center: Points
     closing: Points
     """Unit vectors."""
@@ -34,22 +37,25 @@ class Pinches(NamedTuple):
         return Pinches._make(field[rows] for field in self)
 
 
-def find_pinches(shape: Shape, jaw: Jaw, directions: int) -> Pinches:
-    """Every stretch of the shape that fits between the pads, over offsets and directions.
+def find_pinches(shapes: Sequence[Shape], jaw: Jaw, directions: int) -> Pinches:
+    """Every stretch of each shape that fits between the pads, over offsets and directions.
 
     The directions divide half a turn evenly, from the one across the shape.
     """
-    closing = shape.across * np.exp(np.arange(directions) * (1j * np.pi / directions))
-    origin, strip_width = shape.bulk[0], jaw.finger_width / STRIPS
-    turn = closing.conj()[:, None]
-    points, normals = turn * (shape.edge - origin), (turn * shape.normals).ravel()
+    turns, sizes = np.arange(directions)[:, None], [len(shape.edge) for shape in shapes]
+    closing = np.exp(turns * (1j * np.pi / directions)) * [shape.across for shape in shapes]
+    origins, strip_width = np.array([shape.bulk[0] for shape in shapes]), jaw.finger_width / STRIPS
+    turn, sweeps = closing.conj().repeat(sizes, axis=1), closing.size
+    points = turn * (np.concatenate([shape.edge for shape in shapes]) - origins.repeat(sizes))
+    normals = (turn * np.concatenate([shape.normals for shape in shapes])).ravel()
 
     # A lane is the band that the pads sweep. List the edge points of each lane from end to end.
-    lanes = np.rint(points.imag / strip_width) * directions + np.arange(directions)[:, None]
+    lanes = np.rint(points.imag / strip_width) * sweeps
+    lanes += np.arange(sweeps).reshape(closing.shape).repeat(sizes, axis=1)
     points, lanes = points.ravel(), lanes.ravel()
     along = points.real / (4 * abs(points.real).max())
     by_strip = (lanes + along).argsort(kind="stable")
-    lanes = lanes[by_strip] + directions * (STRIPS // 2 - np.arange(STRIPS)[:, None])
+    lanes = lanes[by_strip] + sweeps * (STRIPS // 2 - np.arange(STRIPS)[:, None])
     order = (lanes + along[by_strip]).argsort(axis=None, kind="stable")  # a mere merge
     strip, source = np.divmod(order, len(points))
     source, lane = by_strip[source], lanes.take(order)
@@ -62,9 +68,10 @@ def find_pinches(shape: Shape, jaw: Jaw, directions: int) -> Pinches:
     # Each contact's normal against the line that joins the contacts, less what a flat pad rights.
     shear = abs(middle[1] - middle[0]) - half[0] - half[1]
     slant = np.maximum(np.maximum(*slant), np.arctan2(shear, far - near))
-    offset, which = np.divmod(lane[first].astype(int), directions)
-    center = origin + closing[which] * ((near + far) / 2 + offset * (1j * strip_width))
-    return Pinches(center, closing[which], far - near, slant, (hollow[0] + hollow[1]) / 2)
+    offset, sweep = np.divmod(lane[first].astype(int), sweeps)
+    owner, closing = sweep % len(shapes), closing.take(sweep)
+    center = origins[owner] + closing * ((near + far) / 2 + offset * (1j * strip_width))
+    return Pinches(owner, center, closing, far - near, slant, (hollow[0] + hollow[1]) / 2)
 
 
 def _stretches(lane: Floats, u: Floats, facing: Floats, jaw: Jaw) -> tuple[Indices, Indices]:

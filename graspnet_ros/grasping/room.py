@@ -16,7 +16,9 @@ UNSEEN_COST = 1.5
 """Of a finger on the line along which a long neighbour may go on unseen."""
 OPENINGS = 6
 """Openings tried, from the tightest to one with enough room."""
-_ITSELF, _NEIGHBOURS, _UNSEEN, _TALL = range(4)
+_KINDS = 5
+_ITSELF, _OWN_UNSEEN, _NEIGHBOURS, _UNSEEN, _TALL = range(_KINDS)
+"""Of points. To its owner, an edge or an unseen line is of the kind two places earlier."""
 
 
 def reach(jaw: Jaw) -> float:
@@ -27,26 +29,27 @@ def reach(jaw: Jaw) -> float:
 
 
 class Room:
-    """Around one shape. The palm must keep clear of what is `tall`."""
+    """Around each of some shapes, among the others. The palm must keep clear of what is `tall`."""
 
-    def __init__(
-        self, shape: Shape, neighbours: Sequence[Shape], tall: Sequence[Shape], jaw: Jaw
-    ) -> None:
-        self._jaw, self._solids = jaw, [*neighbours, *tall]
-        self._least = math.hypot(jaw.clearance, shape.pitch / 2)  # edges pass between samples
+    def __init__(self, shapes: Sequence[Shape], tall: Sequence[Shape], jaw: Jaw) -> None:
+        self._jaw, pitch = jaw, shapes[0].pitch
+        self._least = math.hypot(jaw.clearance, pitch / 2)  # edges pass between samples
         self._enough = max(ROOM * jaw.finger_thickness, 2 * self._least)
         ratio = self._enough / (1.02 * self._least)
         self._margins = self._enough * ratio ** (np.arange(1 - OPENINGS, 1) / (OPENINGS - 1))
-        steps = np.arange(0, jaw.unseen, 2 * shape.pitch)
-        ends = np.array([end for other in neighbours for end in other.ends], complex)
-        parts: list[tuple[int, Points]] = [
-            (_ITSELF, shape.edge),
-            *((_NEIGHBOURS, other.edge) for other in neighbours),
-            (_UNSEEN, (ends.reshape(-1, 2) @ np.array([steps**0, steps])).ravel()),
-            *((_TALL, other.edge) for other in tall),
+        steps = np.arange(0, jaw.unseen, 2 * pitch)
+        parts: list[tuple[int, int, Points]] = [
+            *((_NEIGHBOURS, owner, shape.edge) for owner, shape in enumerate(shapes)),
+            *(
+                (_UNSEEN, owner, tip + ahead * steps)
+                for owner, shape in enumerate(shapes)
+                for tip, ahead in shape.ends
+            ),
+            *((_TALL, -1, other.edge) for other in tall),
         ]
-        self._points = np.concatenate([points for _, points in parts])
-        self._kinds = np.array([kind for kind, _ in parts]).repeat([len(p) for _, p in parts])
+        self._points = np.concatenate([points for *_, points in parts])
+        labels = np.array([part[:2] for part in parts]).T
+        self._kinds, self._owners = labels.repeat([len(points) for *_, points in parts], axis=1)
         self._half_widths = np.array([jaw.finger_width] * _TALL + [jaw.palm_width]) / 2
         self._bands = (self._half_widths + self._enough)[self._kinds]
 
@@ -60,12 +63,8 @@ class Room:
         best = np.arange(len(inner)), cost.argmin(axis=1)
         return 2 * inner[best], cost[best]
 
-    def is_covered(self, point: complex) -> bool:
-        """Whether it lies within a neighbour, which the distances to edges do not show."""
-        return any(solid.contains(point) for solid in self._solids)
-
     def _distances(self, pinches: Pinches, inner: Floats) -> Floats:
-        """4 x K x S: from each kind of point to the gripper, at K x S half-openings.
+        """Kinds x K x S: from each kind of point to the gripper, at K x S half-openings.
 
         The object itself must clear the open fingers; what is tall, the palm; and the rest, the
         fingers' whole stroke.
@@ -75,7 +74,9 @@ class Room:
         within = (abs(seen.real) < furthest) | (self._kinds == _TALL)
         (flat,) = (within & (abs(seen.imag) < self._bands)).ravel().nonzero()
         rows, near = np.divmod(flat, len(self._points))
-        seen, kinds, start = seen.take(flat), self._kinds[near], inner.T.take(rows, axis=1)
+        own = self._owners[near] == pinches.owner[rows]
+        kinds = self._kinds[near] - own * (_NEIGHBOURS - _ITSELF)
+        seen, start = seen.take(flat), inner.T.take(rows, axis=1)
         u, v = abs(seen.real), np.maximum(abs(seen.imag) - self._half_widths[kinds], 0)
         end = np.where(
             kinds == _TALL, self._jaw.palm_length / 2, start + self._jaw.finger_thickness
@@ -83,6 +84,7 @@ class Room:
         beyond = np.maximum(np.maximum(start * (kinds == _ITSELF) - u, u - end), 0)
         keys = np.concatenate([[-1], kinds * len(inner) + rows])
         (starts,) = (keys[1:] != keys[:-1]).nonzero()
-        squares = np.full((4 * len(inner), OPENINGS), self._enough**2)
-        squares[keys[starts + 1]] = np.minimum.reduceat(beyond**2 + v**2, starts, axis=1).T
-        return np.minimum(np.sqrt(squares), self._enough).reshape(4, -1, OPENINGS)
+        squares = np.full((_KINDS * len(inner), OPENINGS), self._enough**2)
+        runs = np.minimum.reduceat(beyond**2 + v**2, starts, axis=1)
+        np.minimum.at(squares, keys[starts + 1], runs.T)
+        return np.minimum(np.sqrt(squares), self._enough).reshape(_KINDS, -1, OPENINGS)
