@@ -12,7 +12,7 @@ from graspnet_ros.errors import GraspnetError
 from graspnet_ros.gui.board import Board
 from graspnet_ros.nodes import topics
 from graspnet_ros.nodes.base import BaseNode
-from graspnet_ros.nodes.status import DONE, IDLE, KEPT
+from graspnet_ros.nodes.status import DONE, IDLE, KEPT, KILLED
 from graspnet_ros.task.outcomes import Outcome, Result
 
 ANSWERING, SHUFFLING = 2.5, 20.0
@@ -90,7 +90,7 @@ class RosStation:
         values = {pair.key: pair.value for pair in status.values}
         serial, text, phase = values["serial"], values["request"], values["phase"]
         attempts, request = int(values["attempts"]), self._served
-        if phase == IDLE:
+        if phase == IDLE or values.get("reason") == KILLED:  # the page may have said so already
             self._abandon()
             return
         with self._board.together():
@@ -110,8 +110,7 @@ class RosStation:
 
     def _abandon(self) -> None:
         if (request := self._served).serial:
-            reason = "pick_place ended or was restarted before it had finished"
-            self._end(request, Result(request.text, Outcome.FAULT, reason, 0, 0.0))
+            self._end(request, Result(request.text, Outcome.FAULT, KILLED, 0, 0.0))
 
     def _end(self, request: _Request, result: Result) -> None:
         with self._board.together():

@@ -18,7 +18,8 @@ from graspnet_ros.nodes.base import BaseNode
 from graspnet_ros.nodes.markers import Markers
 from graspnet_ros.nodes.ros_eyes import RosEyes
 from graspnet_ros.nodes.ros_robot import HALTING, RosRobot
-from graspnet_ros.nodes.status import ACCEPTED, IDLE, KEPT, Reporter
+from graspnet_ros.nodes.status import ACCEPTED, IDLE, KEPT, KILLED, Reporter
+from graspnet_ros.nodes.unfinished import Unfinished
 from graspnet_ros.nodes.waiting import Patience
 from graspnet_ros.task.outcomes import Outcome, Result, Setback
 from graspnet_ros.task.pick_place import PickPlace, Progress
@@ -48,10 +49,13 @@ class PickPlaceNode(BaseNode):
         eyes = RosEyes(self, self._patience, Markers(self, arm.base).show)
         self._task = PickPlace(self.cell, arm, self._robot, eyes, self._planner, self._on_progress)
 
-        self._serials, self._lock = count(1), threading.Lock()
-        self._current: tuple[int, str] | None = None
+        self._lock, self._unfinished = threading.Lock(), Unfinished(self)
+        self._current = self._unfinished.left()
         """The serial number and text of the request that is being served."""
         self._reporter = Reporter(self)
+        last, text = self._current or (0, "")
+        self._serials = count(last + 1)
+        self._end(Result(text, Outcome.FAULT, KILLED, 0, 0.0))
         self.create_service(Trigger, topics.STOP, self._on_stop)
         self.create_service(Trigger, topics.RESET, self._on_reset)
         topic = self.create_subscription(String, topics.REQUEST, self._on_request, KEPT).topic_name
@@ -76,6 +80,7 @@ class PickPlaceNode(BaseNode):
                 self._reporter.outcome(serial, Result(text, Outcome.BUSY, reason, 0, 0.0))
                 return
             self._current = (serial, text)
+            self._unfinished.note(self._current)
             self._reporter.phase(serial, text, ACCEPTED)
         threading.Thread(target=self._serve, args=(text,), daemon=True).start()
 
@@ -101,6 +106,7 @@ class PickPlaceNode(BaseNode):
     def _end(self, result: Result) -> None:
         with self._lock:
             if self._current is not None:
+                self._unfinished.note(None)
                 self._reporter.outcome(self._current[0], result)
                 self._current = None
 

@@ -13,6 +13,7 @@ KEPT = 100
 """Statuses that a late or slow subscriber still gets."""
 IDLE, ACCEPTED, DONE = "idle", "accepted", "done"
 """The phases around the task's own."""
+KILLED = "pick_place ended or was restarted before it had finished"
 _LEVELS = {Outcome.PLACED: DiagnosticStatus.OK, Outcome.FAULT: DiagnosticStatus.ERROR}
 
 

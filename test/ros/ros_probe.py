@@ -86,7 +86,7 @@ class Probe(Node):
         return [s for s in every if all(s.get(key) == str(wanted[key]) for key in wanted)]
 
     def forget_statuses(self):
-        """For when pick_place is restarted, and counts from 1 again."""
+        """For when pick_place is restarted, and may give out a serial again."""
         self._statuses.clear()
 
     def await_ready(self):

@@ -118,6 +118,8 @@ def test_a_fault_breaches_nothing_and_the_nodes_recover(stack, cell, number, cas
         start(victim)
     wait(0.5)
     probe.await_ready()
+    if victim == "pick_place":
+        assert probe.outcome(serial)["outcome"] == "fault"
     assert probe.call("pick_place/reset").success
     if sim.witness.aloft or cell.work_area.contains(*sim.poses()[0][:2, 3]):
         again = probe.fetch(name)
