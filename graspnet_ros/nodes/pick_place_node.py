@@ -18,13 +18,15 @@ from graspnet_ros.nodes.base import BaseNode
 from graspnet_ros.nodes.markers import Markers
 from graspnet_ros.nodes.ros_eyes import RosEyes
 from graspnet_ros.nodes.ros_robot import HALTING, RosRobot
-from graspnet_ros.nodes.status import ACCEPTED, IDLE, KEPT, KILLED, Reporter
+from graspnet_ros.nodes.status import ACCEPTED, IDLE, KILLED, Reporter
 from graspnet_ros.nodes.unfinished import Unfinished
 from graspnet_ros.nodes.waiting import Patience
 from graspnet_ros.task.outcomes import Outcome, Result, Setback
 from graspnet_ros.task.pick_place import PickPlace, Progress
 from graspnet_ros.task.request import LONGEST
 
+WAITING = 1000
+"""Requests that may wait for their answer. DDS drops any before those."""
 Share = Annotated[float, Field(gt=0, le=1)]
 Hardware = Literal["external", "simulated"]
 
@@ -58,7 +60,8 @@ class PickPlaceNode(BaseNode):
         self._end(Result(text, Outcome.FAULT, KILLED, 0, 0.0))
         self.create_service(Trigger, topics.STOP, self._on_stop)
         self.create_service(Trigger, topics.RESET, self._on_reset)
-        topic = self.create_subscription(String, topics.REQUEST, self._on_request, KEPT).topic_name
+        requests = self.create_subscription(String, topics.REQUEST, self._on_request, WAITING)
+        topic = requests.topic_name
         self._reporter.phase(0, "", IDLE)
         self.get_logger().info(f"ready, with the {planner} planner: publish a name on {topic}")
 

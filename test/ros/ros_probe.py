@@ -16,7 +16,7 @@ from std_msgs.msg import String
 from std_srvs.srv import Trigger
 from vision_msgs.msg import Detection2DArray, Detection3DArray
 
-LATCHED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+LATCHED = QoSProfile(depth=1000, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 @contextmanager
@@ -42,7 +42,7 @@ class Probe(Node):
         self.processes = []
         """A wait fails at once if one of these has died."""
         self._statuses = self.collect(DiagnosticStatus, "pick_place/status", LATCHED)
-        self.requests = self.create_publisher(String, "object_request", 100)
+        self.requests = self.create_publisher(String, "object_request", 1000)
 
     def until(self, condition, what="the condition"):
         """Spin until `condition()` is true, and return it."""

@@ -101,10 +101,11 @@ def test_a_fault_breaches_nothing_and_the_nodes_recover(stack, cell, number, cas
     if fault == Fault.STOP:
         assert probe.call("pick_place/stop").success
     if fault == Fault.FLOOD:
-        for _ in range(80):
+        for _ in range(300):
             probe.requests.publish(String(data="no such thing"))
-        for other in range(serial + 1, serial + 81):
-            assert probe.outcome(other)["outcome"] in ("busy", "unknown_name")
+        probe.outcome(serial + 300)
+        answers = [s["outcome"] for s in probe.statuses(phase="done", request="no such thing")]
+        assert len(answers) >= 300 and set(answers) <= {"busy", "unknown_name"}
     result = probe.outcome(serial) if victim != "pick_place" else {"outcome": None}
     wait(1)
     taken = fault in (Fault.OBJECT_MOVED, Fault.OBJECT_REMOVED)
