@@ -64,8 +64,8 @@ class ArmModel:
         at zero, (..., 7, 4, 4). This is the product of exponentials, for a whole path at once."""
         angles = np.asarray(q)
         rows = angles.reshape(-1, 6).T
-        factors = np.ones((*rows.shape, 3))
-        factors[..., 1], factors[..., 2] = np.sin(rows), np.cos(rows)
+        factors = np.empty((*rows.shape, 3))
+        factors[..., 0], factors[..., 1], factors[..., 2] = 1.0, np.sin(rows), np.cos(rows)
         own = (factors @ self._rodrigues).reshape(*rows.shape, 4, 4)
         moved = np.empty((7, *own.shape[1:]))
         moved[0], moved[1] = _IDENTITY, own[0]
@@ -77,12 +77,14 @@ class ArmModel:
         return self.displacements(q)[..., 6, :, :] @ self._tool
 
     def solve(self, base_T_tool: Floats, near: Floats) -> Floats:
-        """Configurations (N, 6) that take the pose, nearest to `near` first: all, if `analytic`.
+        """Configurations (N, 6) that take a pose, nearest to `near` first: all, if `analytic`.
 
-        Each angle is the legal equivalent that is nearest to `near`'s.
+        Of several poses (P, 4, 4), any will do. Each angle is the legal equivalent that is nearest
+        to `near`'s.
         """
         least = np.minimum(np.maximum(near - np.pi, self.lower), self._last_turn)
-        q = least + (self._solver(base_T_tool, near) - least) % (2 * np.pi)
+        q = np.concatenate([self._solver(pose, near) for pose in base_T_tool.reshape(-1, 4, 4)])
+        q = least + (q - least) % (2 * np.pi)
         q = q[(q <= self.upper).all(axis=1)]
         return q[np.square(q - near).sum(axis=1).argsort()]
 

@@ -1,7 +1,5 @@
 """The built-in planner: the direct way if it is clear, else an arch, else RRT-Connect."""
 
-from itertools import chain
-
 import numpy as np
 import pinocchio as pin
 
@@ -16,14 +14,20 @@ LINE_STEP = 0.015
 """Between the waypoints of a straight move, in metres, or in tenths of a radian if it turns."""
 LARGEST_JUMP = 0.25
 """Of any joint between those waypoints, in radians. More is a singularity or another branch."""
+ROOM = 0.002
+"""That an arch keeps beyond the margin, so that its corners can be rounded."""
 
 
 class BuiltinPlanner(SearchingPlanner):
     """A `Planner` that needs no ROS."""
 
     def free(self, start: Floats, goal: Floats, around: Surroundings) -> Floats:
-        for path in chain([np.array([start, goal])], arches(self._arm, start, goal)):
-            if not self._collisions.hit(path, around):
+        direct = np.array([start, goal])
+        if not (contact := self._collisions.hit(direct, around)):
+            return direct
+        top = contact.other.top + around.hang
+        for path in arches(self._arm, direct, top):
+            if not self._collisions.hit(path, around, ROOM):
                 return path
         return super().free(start, goal, around)
 

@@ -27,11 +27,13 @@ class Analytic:
     def __call__(self, base_T_tool: Floats, near: Floats) -> Floats:
         target = base_T_tool @ self._unturn
         found = self._robot.IK(target)
-        answers = found.Q.reshape(-1, 6)
+        answers: Floats = found.Q.reshape(-1, 6)
+        if not any(least_squares := found.is_LS.tolist()):
+            return answers
         # Least-squares answers come for poses out of reach, but also at singularities.
         exact = [
             not rough or np.abs(self._robot.fwdKin(q) - target).max() < 1e-5
-            for q, rough in zip(answers, found.is_LS, strict=True)
+            for q, rough in zip(answers, least_squares, strict=True)
         ]
         return np.asarray(answers[exact])
 

@@ -8,8 +8,8 @@ from graspnet_ros.arrays import Floats
 from graspnet_ros.errors import CollisionError, UnreachableError
 from graspnet_ros.geometry import quaternion
 from graspnet_ros.motion.arm import ArmModel
-from graspnet_ros.motion.collision import MARGIN
 from graspnet_ros.motion.description import FINGER_JOINTS, TOOL
+from graspnet_ros.motion.gauge import MARGIN
 from graspnet_ros.motion.moveit_config import moveit_parameters
 from graspnet_ros.motion.moveit_process import MoveItProcess
 from graspnet_ros.motion.searching import SearchingPlanner
@@ -25,7 +25,9 @@ class MoveItPlanner(SearchingPlanner):
     def __init__(self, arm: ArmModel, settings: dict[str, Any] | None = None) -> None:
         """`settings` replace parameters of config/moveit*."""
         super().__init__(arm)
-        self._parameters = moveit_parameters(arm, self._collisions.may_touch) | (settings or {})
+        self._parameters = moveit_parameters(arm, self._collisions.pairs.may_touch) | (
+            settings or {}
+        )
         self.process = MoveItProcess(self._parameters)
 
     def straight(self, start: Floats, base_T_tool: Floats, around: Surroundings) -> Floats:
@@ -72,8 +74,8 @@ class MoveItPlanner(SearchingPlanner):
             "obstacles": [_box(box, padding) for box in around.obstacles],
             "payload": around.payload and _box(around.payload, 0),
             "tool": TOOL,
-            "hand": sorted(self._collisions.hand),
-            "fixed": sorted(self._collisions.fixed),
+            "hand": sorted(self._collisions.pairs.hand),
+            "fixed": sorted(self._collisions.pairs.fixed),
         }
         return self.process.ask(question)
 

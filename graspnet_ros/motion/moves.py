@@ -15,7 +15,7 @@ from graspnet_ros.motion.trajectory import Trajectory
 
 ROUNDINGS = (0.05, 0.015, 0.002)
 """How far corners are cut, in radians: generously where the check allows it."""
-_HALF_TURN = transform(rpy=(0, 0, np.pi))
+_EITHER_WAY = np.array([transform(), transform(rpy=(0, 0, np.pi))])
 
 
 def downward(x: float, y: float, z: float, angle: float) -> Floats:
@@ -52,14 +52,11 @@ class Mover:
 
         Every joint stays within half a turn of home, so the wrist cannot wind up.
         """
-        home = self._arm.home
-        answers = np.vstack(
-            [self._arm.solve(p, home) for p in (base_T_tool, base_T_tool @ _HALF_TURN)]
-        )
+        answers = self._arm.solve(base_T_tool @ _EITHER_WAY, self._arm.home)
         if not len(answers):
             x, y, z = base_T_tool[:3, 3]
             raise UnreachableError(f"the arm cannot reach ({x:.3f}, {y:.3f}, {z:.3f})")
-        return np.asarray(answers[np.linalg.norm(answers - start, axis=1).argmin()])
+        return np.asarray(answers[np.square(answers - start).sum(axis=1).argmin()])
 
     def certify(
         self,
@@ -76,7 +73,7 @@ class Mover:
                 if trajectory is not None:
                     self._checker.check(trajectory, path[0], around, lifting)
                 break
-            except PlanningError:  # a cut corner collides, or TOPP-RA fails on this very curve
+            except PlanningError:  # a cut corner collides
                 if rounding == roundings[-1]:
                     raise
         return Move(trajectory, path, around, lifting, pace)

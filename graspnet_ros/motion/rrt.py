@@ -11,8 +11,8 @@ from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.motion.collision import CollisionModel
 from graspnet_ros.motion.description import TOOL
 from graspnet_ros.motion.surroundings import Surroundings
-from graspnet_ros.motion.timing import GROUP, arm_scene
 
+GROUP = "arm"
 SEARCH_SECONDS = 0.5
 _CHECK_STEP = 0.005  # rad
 
@@ -21,14 +21,15 @@ def search_scene(
     arm: ArmModel, collisions: CollisionModel, around: Surroundings, padding: float
 ) -> core.Scene:
     """The robot among obstacles that have grown by `padding`."""
-    scene = arm_scene(arm, arm.urdf)
+    scene = core.Scene(GROUP, core.loadUrdfSceneDescriptionFromXml(arm.urdf))
+    scene.addGroup(GROUP, arm.names)
     boxes = {f"obstacle {n}": ("universe", box) for n, box in enumerate(around.obstacles)}
-    allowed = [*collisions.may_touch, *combinations([*boxes, *collisions.fixed], 2)]
+    allowed = [*collisions.pairs.may_touch, *combinations([*boxes, *collisions.pairs.fixed], 2)]
     if (held := around.payload) is not None:
         # roboplan places a solid relative to its frame's joint, not to the frame itself.
         joint_T_tool = arm.model.frames[arm.model.getFrameId(TOOL)].placement.homogeneous
         boxes["payload"] = (arm.names[-1], replace(held, pose=joint_T_tool @ held.pose))
-        allowed += [("payload", link) for link in collisions.hand]
+        allowed += [("payload", link) for link in collisions.pairs.hand]
     for name, (frame, box) in boxes.items():
         solid = core.Box(*(box.size + 2 * padding * (name != "payload")))
         scene.addBoxGeometry(name, frame, solid, np.asfortranarray(box.pose), np.ones(4))

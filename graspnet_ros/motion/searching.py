@@ -33,5 +33,5 @@ class SearchingPlanner(ABC):
         """A path that keeps `padding` from the obstacles, if one is found in time."""
 
     def _require_clear(self, path: Floats, around: Surroundings) -> None:
-        if problem := self._collisions.hit(path, around):
-            raise CollisionError(problem)
+        if contact := self._collisions.hit(path, around):
+            raise CollisionError(str(contact))

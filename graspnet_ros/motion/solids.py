@@ -18,6 +18,7 @@ from graspnet_ros.motion.surroundings import Box
 WRIST = 6
 """The joint that carries the gripper and what it holds."""
 CUBE = np.column_stack([corners((2, 2, 2)), np.ones(8)])
+_IDENTITY = np.eye(4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +34,15 @@ class Solid:
 
     @classmethod
     def of(cls, box: Box, joint: int, joint_T_box: Floats) -> "Solid":
-        shape = coal.Box(*box.size.tolist())
-        return cls(box.name, joint, shape, pin.SE3(joint_T_box), np.diag([*box.size / 2, 1]))
+        sides = box.size.tolist()
+        shape, halves = coal.Box(*sides), [side / 2 for side in sides]
+        return cls(box.name, joint, shape, pin.SE3(joint_T_box), _IDENTITY * [*halves, 1])
+
+    @property
+    def top(self) -> float:
+        """The greatest z of the box around it, in its joint's frame."""
+        *sides, middle = (self.joint_T_shape.homogeneous[2] @ self.shape_T_cube).tolist()
+        return float(middle + sum(map(abs, sides)))
 
 
 class Solids:
@@ -56,7 +64,7 @@ class Solids:
                 joint, pose = WRIST, model.jointPlacements[joint] * pose
             shape.computeLocalAABB()
             low, high = shape.aabb_local.min_, shape.aabb_local.max_
-            bounds = np.diag([*(high - low) / 2, 1])
+            bounds = np.diag([*np.maximum((high - low) / 2, 1e-6), 1])  # a flat box has no axes
             bounds[:3, 3] = (high + low) / 2
             name = model.frames[each.parentFrame].name
             self._closed.append(Solid(name, joint, shape, pose, bounds))
@@ -83,11 +91,12 @@ class Solids:
         local = np.array([solid.joint_T_shape.homogeneous @ solid.shape_T_cube for solid in solids])
         return np.asarray(self._zero[[solid.joint for solid in solids]] @ local)
 
-    def levers(self, boxes: Floats, joints: np.ndarray) -> Floats:
+    def levers(self, solids: Sequence[Solid]) -> Floats:
         """(solids, 6): the furthest that a point of each box can be from each joint's axis.
 
         That is how far it can move a radian, in any configuration. Joints beyond its own have 0.
         """
+        boxes, joints = self.boxes(solids), np.array([solid.joint for solid in solids])
         axes, origins, own = self._arm.axes, self._arm.origins, np.maximum(joints - 1, 0)
         spokes = (CUBE @ boxes.swapaxes(1, 2))[..., :3] - origins[own, None]
         radius = np.linalg.norm(spokes, axis=2).max(axis=1)
@@ -96,6 +105,11 @@ class Solids:
         levers = _off_axis(bones, axes) + along[own, None] - along[1:] + radius[:, None]
         levers[np.arange(len(own)), own] = _off_axis(spokes, axes[own, None]).max(axis=1)
         return np.where(np.arange(6) < joints[:, None], levers, 0)
+
+
+def seen_from(joint: int, levers: Floats) -> Floats:
+    """Of `levers` (..., 6), those that move a solid relative to what that joint carries."""
+    return levers * (np.arange(6) >= joint)
 
 
 def _off_axis(vectors: Floats, axes: Floats) -> Floats:

@@ -32,6 +32,12 @@ class Surroundings:
     payload: Box | None = None
     """The held object, in the tool frame. It may touch the gripper and nothing else."""
 
+    @property
+    def hang(self) -> float:
+        """How far what is held reaches beyond the fingertips."""
+        held = self.payload
+        return max(0.0, float(held.pose[2, 3] + held.size[2] / 2)) if held else 0.0
+
 
 def table_box(cell: Cell) -> Box:
     table, thickness = cell.table, 0.04

@@ -4,8 +4,9 @@ import numpy as np
 
 from graspnet_ros.arrays import Floats
 
-STRETCH = 0.05
+STRETCH = 0.12
 """The furthest that any point of the robot moves in one stretch, in metres."""
+_INWARD = (2 * np.triu(np.ones((6, 6))) - np.eye(6)) / 8
 
 
 class Sweep:
@@ -16,20 +17,34 @@ class Sweep:
         rows[:-1, :6], rows[-1, :6] = path, path[-1]
         self.corners, self.turned = rows[:, :8], rows[:, 8:]
         """Configurations as Pinocchio takes them, and how far each joint has turned by then."""
-        np.abs(rows[1:, :6] - rows[:-1, :6]).cumsum(axis=0, out=self.turned[1:])
-        self.steps = rows[1:, :8] - rows[:-1, :8]
+        self.steps = self.corners[1:] - self.corners[:-1]
+        np.abs(self.steps[:, :6]).cumsum(axis=0, out=self.turned[1:])
 
         run = self.turned[:-1] @ levers
-        marks = 2 + 2 * int(run[-1] / STRETCH)
-        at = np.interp(np.arange(marks + 1) * (run[-1] / marks), run, np.arange(len(run)))
-        segment = at.astype(int)
-        first = rows[segment]
-        marked = first + (at - segment)[:, None] * (rows[segment + 1] - first)
-        self.middles, self.bounds = marked[1::2, :6], marked[::2, 8:]
-        """The configuration in the middle of each stretch, and `turned` where stretches meet."""
-        halves = marked[1:, 8:] - marked[:-1, 8:]
-        self.swing = np.maximum(halves[::2], halves[1::2]).T
-        """(6, stretches): how far each joint gets from the stretch's middle."""
+        stretches = 1 + int(run[-1] / STRETCH)
+        ticks = np.arange(stretches + 1.0)
+        run *= stretches / (run[-1] or 1.0)
+        bent = len(path) > 2
+        at = np.interp(ticks, run, np.arange(len(run))) if bent else ticks / stretches
+        marked = _between(rows, at)
+        self.marks, self.bounds = marked[:, :6], marked[:, 8:]
+        """The configurations where stretches meet, and `turned` there."""
+
+        # A curve keeps within an eighth of its second derivative from its chord. For a point of
+        # the robot, each two joints add both their turns times the lever of the outer one to that.
+        turns = np.abs(self.marks[1:] - self.marks[:-1])
+        self.stray = turns * (turns @ _INWARD)
+        """(stretches, 6): times its levers, how far a point gets from the chord of its way."""
+        if bent:  # its corners lie beside the lines between the marks
+            aside = np.abs(path - _between(self.marks, run))
+            self.stray += np.maximum.reduceat(aside, run.searchsorted(ticks[:-1]))
+
+
+def _between(rows: Floats, at: Floats) -> Floats:
+    """Rows at fractional indices."""
+    index = np.minimum(at.astype(int), len(rows) - 2)
+    first = rows.take(index, axis=0)
+    return first + (at - index)[:, None] * (rows.take(index + 1, axis=0) - first)
 
 
 def straightened(path: Floats) -> Floats:
@@ -37,7 +52,7 @@ def straightened(path: Floats) -> Floats:
     if len(path) > 2:
         offsets = path - path[0]
         chord = offsets[-1]
-        shares = (offsets @ chord / (chord @ chord + 1e-30)).clip(0, 1)
+        shares = np.minimum(np.maximum(offsets @ chord / (chord @ chord + 1e-30), 0), 1)
         if np.abs(offsets - shares[:, None] * chord).max() < 1e-9:
-            return path[[0, -1]]
+            return path[:: len(path) - 1]
     return path

@@ -1,24 +1,16 @@
-"""From a path to the fastest trajectory along it, by TOPP-RA unless it is one line."""
+"""From a path to the fastest trajectory along it: in closed form, if it is one line."""
 
 import math
-import os
-import re
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
-import yaml
-from roboplan import core, toppra
 
 from graspnet_ros.arrays import Floats
-from graspnet_ros.errors import PlanningError
 from graspnet_ros.motion.arm import ArmModel
+from graspnet_ros.motion.curve import Curve
+from graspnet_ros.motion.pacing import speeds_along
 from graspnet_ros.motion.sweep import straightened
 from graspnet_ros.motion.trajectory import Trajectory
 
-GROUP = "arm"
 PERIOD = 0.01
 """Between a trajectory's waypoints, in seconds."""
 HEADROOM = 0.98
@@ -27,92 +19,66 @@ STILL = 1e-5
 """Configurations nearer than this, in radians, are the same."""
 
 
-def arm_scene(arm: ArmModel, urdf: str) -> core.Scene:
-    """A roboplan scene whose group `GROUP` is the arm."""
-    scene = core.Scene(GROUP, core.loadUrdfSceneDescriptionFromXml(urdf))
-    scene.addGroup(GROUP, arm.names)
-    return scene
-
-
-@contextmanager
-def _muted() -> Iterator[None]:
-    """TOPP-RA prints whole matrices on standard output over harmless rounding errors."""
-    kept, nowhere = os.dup(1), os.open(os.devnull, os.O_WRONLY)
-    try:
-        os.dup2(nowhere, 1)
-        yield
-    finally:
-        os.dup2(kept, 1)
-        os.close(kept)
-        os.close(nowhere)
-
-
 class Timer:
     def __init__(self, arm: ArmModel) -> None:
-        self._arm = arm
-        # Without solids, roboplan skips a collision check that ours would only repeat.
-        self._scene = arm_scene(arm, re.sub(r"(?s)<collision\b.*?</collision>", "", arm.urdf))
-        rows = zip(arm.names, arm.velocity.tolist(), arm.acceleration.tolist(), strict=True)
-        limits = {name: {"max_velocity": [v], "max_acceleration": [a]} for name, v, a in rows}
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, "limits.yaml")
-            file.write_text(yaml.safe_dump({"joint_limits": limits}))
-            self._scene.importJointLimitsFromConfig(core.loadJointLimitsConfig(file))
-        self._toppra = toppra.PathParameterizerTOPPRA(self._scene, GROUP)
+        self._velocity, self._acceleration = HEADROOM * arm.velocity, HEADROOM * arm.acceleration
+        self._limits = np.array([np.ones(6), self._acceleration, self._velocity])
 
     def time(self, path: Floats, rounding: float, pace: float = 1.0) -> Trajectory | None:
         """The trajectory from rest to rest, or None if the path goes nowhere.
 
         Corners are cut by up to `rounding` radians. `pace` scales the joints' top speeds.
         """
-        path = path[np.append(True, np.abs(path[1:] - path[:-1]).max(axis=1) > STILL)]
-        if len(path) < 2:
-            return None
-        if len(path := straightened(path)) == 2:
-            return self._line(path[0], path[1], pace)
-        route = core.JointPath()
-        route.joint_names, route.positions = self._arm.names, list(path)
-        options = toppra.TOPPRAOptions(
-            PERIOD,
-            toppra.SplineFittingMode.LinearBlend,
-            velocity_scale=HEADROOM * pace,
-            acceleration_scale=HEADROOM,
-            max_blend_deviation=rounding,
-        )
-        try:
-            with _muted():
-                samples = np.array(self._toppra.generate(route, options).positions)
-        except RuntimeError as error:
-            raise PlanningError(f"the path cannot be timed: {error}") from None
-        # A cubic through TOPP-RA's samples overshoots wherever the acceleration switches. As the
-        # control points of a quadratic B-spline they cannot, and the controller's cubics are exact.
-        points = np.vstack([path[:1], path[:1], samples[1:-1], path[-1:], path[-1:]])
-        steps = np.diff(points, axis=0)
+        if len(path := straightened(path)) > 2:
+            moves = np.abs(path[1:] - path[:-1]).max(axis=1) > STILL
+            path = np.concatenate([path[:1], path[1:][moves]])
+        if len(path) > 2:
+            return self._curve(path, rounding, pace)
+        return self._line(path[0], path[-1], pace)
+
+    def _curve(self, path: Floats, rounding: float, pace: float) -> Trajectory:
+        """The fastest motion along it, sampled and smoothed, as quick as the limits then allow."""
+        velocity, acceleration = pace * self._velocity, self._acceleration
+        run_up = (velocity**2 / acceleration).min() / 2  # a longer step would put off top speed
+        curve = Curve(path, rounding, run_up)
+        speeds = speeds_along(curve, velocity, acceleration)
+        spans = 2 * curve.steps / (speeds[1:] + speeds[:-1])
+        ends = spans.cumsum()
+        count = math.ceil(ends[-1] / PERIOD)
+        moments = np.arange(count) * (ends[-1] / count)
+        step = ends.searchsorted(moments)
+        since, gains = moments - (ends - spans)[step], (speeds[1:] - speeds[:-1]) / spans
+        samples = curve.at(step, since * (speeds[step] + since / 2 * gains[step]))
+        # A cubic through the samples overshoots wherever the acceleration switches. As the control
+        # points of a quadratic B-spline they cannot, and the controller's cubics are exact.
+        points = np.concatenate([samples[:1], samples, path[-1:], path[-1:]])
+        steps = points[1:] - points[:-1]
         period = max(
-            PERIOD,
-            (np.abs(steps) / self._arm.velocity).max() / HEADROOM,
-            np.sqrt((np.abs(np.diff(steps, axis=0)) / self._arm.acceleration).max() / HEADROOM),
+            PERIOD / 10,
+            (np.abs(steps) / velocity).max(),
+            math.sqrt((np.abs(steps[1:] - steps[:-1]) / acceleration).max()),
         )
-        period = round(period, 6)
+        period = math.ceil(period * 1e6) / 1e6
         times = period * np.arange(len(steps), dtype=float)
         return Trajectory(times, points[:-1] + steps / 2, steps / period)
 
-    def _line(self, start: Floats, end: Floats, pace: float) -> Trajectory:
+    def _line(self, start: Floats, end: Floats, pace: float) -> Trajectory | None:
         """Speed up, cruise, slow down. With waypoints at the switches, the cubics are exact."""
-        way = np.abs(end - start)
-        acceleration = HEADROOM / (way / self._arm.acceleration).max()  # in shares of the line
-        speed = HEADROOM * pace / (way / self._arm.velocity).max()
-        ramp, ramps = _divided(min(speed / acceleration, acceleration**-0.5))
-        cruise, cruises = _divided(1 / speed - ramp)
-        duration, top = 2 * ramp + cruise, 1 / (ramp + cruise)
-        switches = (0, ramps, ramps + cruises, 2 * ramps + cruises)
-        times = np.interp(np.arange(switches[3] + 1), switches, (0, ramp, ramp + cruise, duration))
-        speeds = np.minimum(np.minimum(times, duration - times) / ramp, 1) * top
-        shares = np.zeros(len(times))
-        ((speeds[1:] + speeds[:-1]) * (times[1:] - times[:-1]) / 2).cumsum(out=shares[1:])
-        positions = start + shares[:, None] * (end - start)
+        way = end - start
+        furthest, ramping, cruising = (np.abs(way) / self._limits).max(axis=1).tolist()
+        if furthest <= STILL:
+            return None
+        cruising /= pace  # the line's time at top speed; `ramping` is 1 / its acceleration
+        ramp, ramps = _divided(min(ramping / cruising, ramping**0.5))
+        cruise, cruises = _divided(cruising - ramp)
+        rising = [ramp / ramps] * ramps
+        spans = np.array([0.0, *rising, *[cruise / (cruises or 1)] * cruises, *rising])
+        times = spans.cumsum()
+        speeds = np.minimum(np.minimum(times, times[-1] - times), ramp) / (ramp * (ramp + cruise))
+        spans[1:] *= (speeds[1:] + speeds[:-1]) / 2
+        positions = start + spans.cumsum()[:, None] * way
         positions[-1] = end
-        return Trajectory(times, positions, speeds[:, None] * (end - start))
+        return Trajectory(times, positions, speeds[:, None] * way)
 
 
 def _divided(seconds: float) -> tuple[float, int]:

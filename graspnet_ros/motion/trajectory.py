@@ -24,12 +24,22 @@ class Trajectory:
         return float(self.times[-1])
 
     @cached_property
-    def spline(self) -> PPoly:
-        """What the controller follows between waypoints: `spline(time, derivative)`."""
+    def spans(self) -> Floats:
+        """(N - 1, 1): the time from each waypoint to the next."""
+        return (self.times[1:] - self.times[:-1])[:, None]
+
+    @cached_property
+    def cubics(self) -> Floats:
+        """(4, N - 1, 6): what the controller follows from each waypoint to the next, as the factors
+        of u^3, u^2, u and 1, where u runs from 0 to 1."""
         # This is CubicHermiteSpline, whose checks of its input take as long as a whole plan's.
-        times, first, last = np.array(self.times, float), self.velocities[:-1], self.velocities[1:]
-        spans = (times[1:] - times[:-1])[:, None]
-        slope = (self.positions[1:] - self.positions[:-1]) / spans
-        bend = (first + last - 2 * slope) / spans
-        terms = bend / spans, (slope - first) / spans - bend, first, self.positions[:-1]
-        return PPoly.construct_fast(np.array(terms), times)
+        first, last = self.velocities[:-1] * self.spans, self.velocities[1:] * self.spans
+        way = self.positions[1:] - self.positions[:-1]
+        twist = first + last - way - way
+        return np.array([twist, way - first - twist, first, self.positions[:-1]])
+
+    @cached_property
+    def spline(self) -> PPoly:
+        """The `cubics`, by time: `spline(time, derivative)`."""
+        scales = self.spans ** np.arange(3, -1, -1)[:, None, None]
+        return PPoly.construct_fast(self.cubics / scales, np.array(self.times, float))

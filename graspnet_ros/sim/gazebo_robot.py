@@ -42,8 +42,8 @@ def gazebo_description(cell: Cell, extra: Iterable[Element] = (), contacts: bool
         limit.set("velocity", str(SPEED_MARGIN * float(limit.attrib["velocity"])))
     adapt_fingers(robot, cell.gripper)
     collisions = CollisionModel(arm)
-    bolted = {carriers.get(name, name) for name in collisions.fixed}
-    nested = {carriers.get(name, name) for pair in collisions.nested for name in pair}
+    bolted = {carriers.get(name, name) for name in collisions.pairs.fixed}
+    nested = {carriers.get(name, name) for pair in collisions.pairs.nested for name in pair}
     for bit, name in enumerate(sorted({*FINGERS, PALM, *nested})):  # they pass through each other
         apart = tag("surface", tag("contact", collide_bitmask=1 << bit))
         robot.append(tag("gazebo", tag("collision", apart), reference_=name))

@@ -50,7 +50,7 @@ def robot_spec(cell: Cell) -> mujoco.MjSpec:
         solref=[2 * TIMESTEP, 1],
         solimp=[0.99, 0.999, 0.0005, 0.5, 2],
     )
-    for first, second in CollisionModel(arm).may_touch:
+    for first, second in CollisionModel(arm).pairs.may_touch:
         spec.add_exclude(bodyname1=_body(first), bodyname2=_body(second))
     return spec
 

@@ -65,9 +65,7 @@ class Ways:
         return Surroundings((*self.fixtures, *boxes), opening, load.box), top + load.hang
 
     def hover(self, top: float, around: Surroundings) -> float:
-        held = around.payload
-        hang = max(0.0, held.pose[2, 3] + held.size[2] / 2) if held else 0.0
-        return float(max(top, self._table + self.rim + hang) + OVERHEAD)
+        return float(max(top, self._table + self.rim + around.hang) + OVERHEAD)
 
     def leave(
         self, start: Floats, top: float, goal: Callable[[Floats], Floats], around: Surroundings

@@ -1,7 +1,7 @@
 """What holds for every arm: a spherical wrist, a UR5e, and a wrist that has no closed form."""
 
 from contextlib import closing
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import coal
 import numpy as np
@@ -14,8 +14,10 @@ from other_arms import OFFSET_WRIST, cell_with
 from graspnet_ros.bench.pick import Job, Setup, run_job
 from graspnet_ros.cell import load_cell
 from graspnet_ros.geometry import transform
+from graspnet_ros.motion.arches import arches
 from graspnet_ros.motion.arm import ArmModel
-from graspnet_ros.motion.collision import MARGIN, CollisionModel
+from graspnet_ros.motion.collision import CollisionModel
+from graspnet_ros.motion.gauge import MARGIN
 from graspnet_ros.motion.moves import downward
 from graspnet_ros.motion.solids import CUBE, Solids
 from graspnet_ros.motion.surroundings import Box, Surroundings
@@ -66,7 +68,18 @@ def test_no_solid_moves_further_than_its_levers_allow(arm, seed):
     for step in np.eye(6) * 0.01:
         before, after = arm.displacements([q, q + step])[:, joints] @ boxes @ CUBE.T
         moved = np.linalg.norm(after - before, axis=1).max(axis=1)
-        assert (moved <= solids.levers(boxes, joints) @ step + 1e-12).all()
+        assert (moved <= solids.levers(robot) @ step + 1e-12).all()
+
+
+@settings(max_examples=10)
+@given(seed=seeds)
+def test_arches_join_their_ends_within_the_limits(arm, seed):
+    """The first joint starts on its limit, past which a curve that leans back would go."""
+    ends = arm.home + np.random.default_rng(seed).uniform(-0.3, 0.3, (2, 6))
+    ends[0, 0] = arm.lower[0]
+    for path in islice(arches(arm, ends, 0.2), 2):
+        np.testing.assert_allclose(path[[0, -1]], ends, atol=1e-12)
+        assert ((path >= arm.lower - 1e-12) & (path <= arm.upper + 1e-12)).all()
 
 
 def clearance(arm, path, box):

@@ -107,14 +107,14 @@ def test_each_planner_takes_a_meshed_arm_round_a_wall(tmp_path, name):
 def test_a_link_without_collision_shapes_is_as_solid_as_it_looks(tmp_path):
     arm = ArmModel(cell_with(tmp_path, re.sub("<collision>.*</collision>", "", VS060)))
     pole = Box("pole", np.array([0.01, 1, 0.01]), transform((0, 0, 0.5)))
-    assert "J2" in CollisionModel(arm).hit(np.zeros((1, 6)), Surroundings((pole,), 0.04))
+    assert "J2" in str(CollisionModel(arm).hit(np.zeros((1, 6)), Surroundings((pole,), 0.04)))
 
 
 def test_links_that_always_overlap_are_not_checked_against_each_other(tmp_path):
     urdf = VS060.replace('<box size="0.07 0.096 0.1"/>', '<box size="0.16 0.096 0.2"/>')
     arm = ArmModel(cell_with(tmp_path, urdf))
-    assert ("J4", "J6") in CollisionModel(arm).nested
-    assert not CollisionModel(ArmModel(cell_with(tmp_path, VS060))).nested
+    assert ("J4", "J6") in CollisionModel(arm).pairs.nested
+    assert not CollisionModel(ArmModel(cell_with(tmp_path, VS060))).pairs.nested
 
 
 def test_gazebo_gets_a_fixed_link_s_solids_where_they_were(tmp_path):
