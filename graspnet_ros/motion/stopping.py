@@ -10,9 +10,9 @@ _CHOICES = np.linspace(0, 1, 257)
 
 
 def moment_at(trajectory: Trajectory, positions: Floats) -> float:
-    """The time, to a millisecond, at which a trajectory is nearest to these joint angles."""
+    """The time, to 0.25 ms, at which a trajectory is nearest to these joint angles."""
     rough = trajectory.times[np.abs(trajectory.positions - positions).max(axis=1).argmin()]
-    times = (rough + np.arange(-10, 11) / 1000).clip(0, trajectory.duration)
+    times = (rough + np.arange(-40, 41) / 4000).clip(0, trajectory.duration)
     return float(times[np.linalg.norm(trajectory.spline(times) - positions, axis=1).argmin()])
 
 

@@ -10,6 +10,7 @@ from graspnet_ros.motion.arm import ArmModel
 from graspnet_ros.perception.camera import CameraModel
 from graspnet_ros.perception.detection import Detection
 from graspnet_ros.perception.detector import Detector
+from graspnet_ros.perception.newcomers import Newcomers
 from graspnet_ros.perception.raised import with_depth
 from graspnet_ros.perception.relief import Surveyor
 from graspnet_ros.perception.tracker import Tracker
@@ -41,6 +42,7 @@ class Watcher:
         """Take another picture of the empty table. No number is ever given out again."""
         empty = None if background is None else self.camera.rectify(background)
         self._detector = Detector(empty, self.camera.work_area)
+        self._newcomers = Newcomers(self.camera.work_area, self.camera.scale)
         self._liveness = Liveness(empty, self._still)
         self._landmarks = None if empty is None else Landmarks(empty, self.camera.scale)
         self._tracker.follow([])
@@ -69,7 +71,7 @@ class Watcher:
             hidden = np.zeros_like(self.camera.work_area) if hidden is None else hidden
             if relief := self._surveyor.relief(depth, hidden):
                 found = with_depth(found, relief, self.camera, hidden)
-        return found
+        return found if self._still else found + self._newcomers.find(self.view, found, hidden)
 
     @cached_property
     def _surveyor(self) -> Surveyor:

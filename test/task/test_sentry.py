@@ -11,6 +11,7 @@ from graspnet_ros.perception.detection import Detection
 from graspnet_ros.sim.items import Item, slab
 from graspnet_ros.sim.meddling import AWAY, SKINS, hand, put
 from graspnet_ros.sim.scenes import DIFFICULTIES, random_scene
+from graspnet_ros.sim.world import Surface
 from graspnet_ros.task.steadiness import Steadiness
 
 BATTERY = ("battery", 0.33, 0.05, 0.4)
@@ -40,6 +41,16 @@ def test_the_arm_waits_for_a_passing_hand_and_goes_on(lay, sim, when):
     verdict = referee.judge("battery")
     assert waited == [True] and verdict.placed and verdict.result.attempts == 1
     assert set(verdict.collisions) <= {"hand"} and not sim.touched()  # the hand itself has moved
+
+
+@pytest.mark.parametrize("shade", [0.7, 1.3])
+def test_a_glove_of_the_table_s_own_hue_stops_the_arm(lay, sim, when, shade):
+    task, _ = lay(BATTERY, (hand(tuple(np.multiply(Surface().colour, shade))), 3, 3, 0))
+    when(lambda: sim.now() > 0.1, lambda: put(sim, "hand", REACHING))
+    assert task.fetch("battery").reason == "something is reaching into the work area"
+    assert not sim.touched()
+    put(sim, "hand", AWAY)
+    assert task.fetch("battery").outcome == "placed"
 
 
 def test_a_box_that_appears_blocks_the_cell_until_it_is_accepted(lay, sim, when):
