@@ -9,6 +9,8 @@ from graspnet_ros.errors import GraspnetError
 
 SHIFT = 0.003
 """Metres by which the pattern must have moved."""
+FAINTEST = 0.45
+"""Grey levels of a pattern. The bands into which 8 bits cut smooth light have up to 0.3."""
 _TILE, _ROWS, _COLUMNS = 64, 3, 4
 _MATCH, _UNLIKE = 0.3, 0.4  # the least peak of a tile that has moved, and its most correlation
 _SIZE = (_COLUMNS * _TILE, _ROWS * _TILE)
@@ -22,12 +24,15 @@ class Landmarks:
     """
 
     def __init__(self, background: Image, scale: float) -> None:
-        self._tiles = _tiles(background)
+        self._tiles, strengths = _tiles(background)
+        self._patterned = strengths > FAINTEST
         self._metres = scale * np.divide(background.shape[1::-1], _SIZE)
 
     def require(self, image: Image) -> None:
-        tiles, shifts = _tiles(image), []
-        unlike = np.flatnonzero((tiles * self._tiles).sum(axis=(1, 2)) < _UNLIKE)
+        tiles, shifts = _tiles(image)[0], []
+        unlike = np.flatnonzero(
+            ((tiles * self._tiles).sum(axis=(1, 2)) < _UNLIKE) & self._patterned
+        )
         for index in unlike if 2 * len(unlike) >= len(tiles) else ():
             shift, peak = cv2.phaseCorrelate(self._tiles[index] * _WINDOW, tiles[index] * _WINDOW)
             if peak > _MATCH and (metres := np.linalg.norm(shift * self._metres)) > SHIFT:
@@ -39,10 +44,11 @@ class Landmarks:
             )
 
 
-def _tiles(image: Image) -> NDArray[np.float32]:
-    """Faint, fine detail, each tile of unit length. Objects' strong edges count for no more."""
+def _tiles(image: Image) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """Fine detail at unit length, and its strength. Objects' edges count as faint ones."""
     grey = cv2.pyrDown(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY))
     small = cv2.resize(grey, _SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
     detail = np.clip(small - cv2.blur(small, (7, 7)), -3, 3)
     tiles = detail.reshape(_ROWS, _TILE, _COLUMNS, _TILE).swapaxes(1, 2).reshape(-1, _TILE, _TILE)
-    return np.asarray(tiles / np.linalg.norm(tiles, axis=(1, 2), keepdims=True).clip(1e-6))
+    lengths = np.linalg.norm(tiles, axis=(1, 2))
+    return tiles / lengths.clip(1e-6)[:, None, None], lengths / _TILE

@@ -12,6 +12,7 @@ from graspnet_ros.sim.items import Item, slab
 from graspnet_ros.sim.meddling import AWAY, SKINS, hand, put
 from graspnet_ros.sim.scenes import DIFFICULTIES, random_scene
 from graspnet_ros.sim.world import Surface
+from graspnet_ros.task.landmarks import Landmarks
 from graspnet_ros.task.steadiness import Steadiness
 
 BATTERY = ("battery", 0.33, 0.05, 0.4)
@@ -79,6 +80,13 @@ def test_on_a_patterned_table_a_camera_that_was_knocked_earlier_moves_nothing(ce
         result = task.fetch("battery")
         assert (result.outcome, result.attempts) == ("fault", 0)
         assert "the table lies 8 mm from" in result.reason and task.reset()
+
+
+def test_the_bands_of_smooth_light_on_a_plain_table_are_no_pattern():
+    v, u = np.indices((480, 640))
+    lights = (150 - np.hypot(u - at, v - 240) / 25 for at in (320, 333))
+    empty, relit = (np.dstack([light.astype(np.uint8)] * 3) for light in lights)
+    assert Landmarks(empty, 0.0008).require(relit) is None
 
 
 def layout(rng, count):
