@@ -32,7 +32,7 @@ class Witness:
         self._cell, self._arm, self._sim, self._target = cell, arm, sim, scene.placements[0].item
         self._checker, self._fixtures = Checker(arm), fixtures(cell)
         self._checked: Trajectory | None = None
-        self._braking = False
+        self._braking = self._moved = False
         self.breaches: set[str] = set()
         self.fault: Fault | None = None
         self.since = 0.0
@@ -89,7 +89,8 @@ class Witness:
         if "hand" in touched and not self.met_hand:
             self.met_hand, seen = True, hand_in_view_since
             warning = 0 if seen is None else self._sim.now() - seen - self.lateness
-            self._never("the arm ran into a hand", moving and warning > SEEING + BRAKING)
+            self._never("the arm ran into a hand", self._moved and warning > SEEING + BRAKING)
+        self._moved = moving  # as it was before a touch, since a hand jolts an arm at rest too
         for name in touched - {"hand"}:
             self.breaches.add(f"the robot touched {name}")
         if moving and self.fault in BLINDING:
