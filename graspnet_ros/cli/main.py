@@ -24,7 +24,7 @@ COMMANDS = {
     "evaluate": "score a trained network on labelled pictures",
     "tune": "search for a DBN's settings with a genetic algorithm",
     "make-model": "render scenes and train the shipped recognizer on them",
-    "make-embedder": "draw objects and train the shipped embedder, which teaching uses",
+    "make-embedder": "draw objects and train a shipped network that teaching uses",
     "make-grasp-model": "render objects and train the shipped grasp-type model on them",
     "bench pick": "score simulated picks against ground truth",
     "bench faults": "inject faults into simulated picks, and count the breaches",

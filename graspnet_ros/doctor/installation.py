@@ -37,15 +37,15 @@ def _rendering() -> str:
 
 
 def _shipped_models() -> str:
-    from graspnet_ros.learning.embedder import Embedder
-    from graspnet_ros.learning.matcher import EMBEDDER
+    from graspnet_ros.learning.matcher import FILES
     from graspnet_ros.learning.model_file import load_model
 
     names = ["dbn", "mcnn", "dlnet", "grasp_types"]
     for name in names:
         load_model(shipped(f"models/{name}.safetensors"))
-    load_model(shipped(EMBEDDER), {Embedder.architecture: Embedder})
-    return f"{', '.join(names)} and the embedder for teaching load"
+    for kind, file in FILES.items():
+        load_model(shipped(file), {kind.architecture: kind})
+    return f"{', '.join(names)} and the networks for teaching load"
 
 
 def _taught(model: Path | None) -> str:

@@ -16,7 +16,7 @@ WIDTH = LOOKS + 5
 """Of an embedding: the looks and their variance, then log length and width and theirs."""
 
 
-def _layer(inputs: int, outputs: int, kernel: int, stride: int, padding: int) -> list[nn.Module]:
+def layer(inputs: int, outputs: int, kernel: int, stride: int, padding: int) -> list[nn.Module]:
     convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False)
     return [convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)]
 
@@ -31,8 +31,8 @@ class Embedder(Network):
 
     def __init__(self, classes: int = 2) -> None:
         super().__init__(classes)
-        self.patches = nn.Sequential(*_layer(4, 32, 4, 3, 0))
-        self.parts = nn.Sequential(*_layer(32, 40, 3, 2, 1))
+        self.patches = nn.Sequential(*layer(4, 32, 4, 3, 0))
+        self.parts = nn.Sequential(*layer(32, 40, 3, 2, 1))
         self.hidden = nn.Linear(40 * 5 * 5, 224)
         self.overall = nn.Linear(32 + 40 + 1, 224)
         self.mixing = nn.Sequential(nn.LayerNorm(224), nn.Linear(224, 224), nn.ReLU())

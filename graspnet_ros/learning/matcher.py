@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Sequence
 from functools import cache
-from typing import cast
 
 import cv2
 import numpy as np
@@ -14,37 +13,41 @@ from graspnet_ros.arrays import Image
 from graspnet_ros.learning.dataset import as_pictures
 from graspnet_ros.learning.embedder import WIDTH, Embedder
 from graspnet_ros.learning.model_file import load_model
+from graspnet_ros.learning.network import Network
+from graspnet_ros.learning.patterns import PATTERNS, Patterns
 from graspnet_ros.learning.runtime import one_thread
 from graspnet_ros.learning.taught import Embeddings, TaughtObject
 from graspnet_ros.learning.traits import TRAITS, traits
 from graspnet_ros.learning.views import View
 from graspnet_ros.resources import shipped
 
-EMBEDDER = "models/teaching/embedder.safetensors"
-COLUMNS = WIDTH + TRAITS + 1
-"""Of a crop's description: its embedding, its traits, and the log of its length."""
+FILES: dict[type[Network], str] = {
+    kind: f"models/teaching/{kind.architecture}.safetensors" for kind in (Embedder, Patterns)
+}
+COLUMNS = WIDTH + TRAITS + PATTERNS + 1
+"""Of a crop's description: its embedding, traits and patterns, and the log of its length."""
+_TRAITS, _PATTERNS = slice(WIDTH, WIDTH + TRAITS), slice(WIDTH + TRAITS, -1)
 UNSCALED = 1.0
 """The most that a wrong size takes off the log odds, if either scale is a guess."""
 
 
 @cache
-def _embedder() -> Embedder:
-    return cast(Embedder, load_model(shipped(EMBEDDER), {Embedder.architecture: Embedder}).network)
+def _network(kind: type[Network]) -> Network:
+    return load_model(shipped(FILES[kind]), {kind.architecture: kind}).network
 
 
 @cache
 def edition() -> int:
-    """Of the embedder. Embeddings that another one made are made again from the views."""
-    return zlib.crc32(shipped(EMBEDDER).read_bytes(), COLUMNS)
+    """Of the networks. Embeddings that others made are made again from the views."""
+    return zlib.crc32(b"".join(shipped(file).read_bytes() for file in FILES.values()), COLUMNS)
 
 
 def _describe(crops: Sequence[Image], sizes: ArrayLike) -> torch.Tensor:
     square, metres = (Embedder.side,) * 2, torch.tensor(sizes).float()
     small = np.array([cv2.resize(each, square, interpolation=cv2.INTER_AREA) for each in crops])
-    embeddings = _embedder()(as_pictures(small), metres)
-    return torch.cat(
-        [embeddings, torch.from_numpy(traits(np.asarray(small, np.uint8))), metres[:, :1].log()], 1
-    )
+    pictures, plain = as_pictures(small), torch.from_numpy(traits(np.asarray(small, np.uint8)))
+    embeddings, patterns = (_network(kind)(pictures, metres) for kind in (Embedder, Patterns))
+    return torch.cat([embeddings, plain, patterns, metres[:, :1].log()], 1)
 
 
 def embeddings_of(view: View) -> Embeddings:
@@ -60,13 +63,14 @@ def _compare(these: torch.Tensor, those: torch.Tensor) -> tuple[torch.Tensor, to
     lengths must agree: to a few percent for clean outlines, and to a third at the worst.
     """
     distance, spread = Embedder.distance(these, those)
-    unlike = 3 * distance + 4 * torch.cdist(these[:, WIDTH:-1], those[:, WIDTH:-1])
+    plain, patterns = (torch.cdist(these[:, it], those[:, it]) for it in (_TRAITS, _PATTERNS))
+    unlike = 2 * distance + 4 * plain + 20 * patterns
     longer, allowed = (
         (these[:, -1, None] - those[:, -1]).abs(),
         (0.05 * spread - 0.3).clamp(min=0.03),
     )
     stretch = 1.5 * (longer / allowed - 0.5).relu() + 20 * (longer - 0.28).relu()
-    return 8.6 - unlike, 0.5 * Embedder.misfit(these, those) + stretch
+    return 10.2 - unlike, 0.5 * Embedder.misfit(these, those) + stretch
 
 
 class Matcher:

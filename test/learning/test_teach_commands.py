@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import PIL.Image
 import pytest
+import safetensors.torch
 from painted import photo, saved
 
 from graspnet_ros.bench.teaching import Examiner, Plan
@@ -16,7 +17,9 @@ from graspnet_ros.cli.main import main
 from graspnet_ros.errors import GraspnetError
 from graspnet_ros.learning.embedder import Embedder
 from graspnet_ros.learning.model_file import load_model
+from graspnet_ros.learning.patterns import Patterns
 from graspnet_ros.learning.recognizer import Recognizer
+from graspnet_ros.learning.resnet import ResNet
 from graspnet_ros.learning.taught_file import own_model
 from graspnet_ros.learning.teaching import teach
 from graspnet_ros.sim.catalogue import CATALOGUE
@@ -123,9 +126,17 @@ def test_real_tools_are_named_from_five_views(run):
         pytest.skip("GRASPNET_DATA is not set")
     five = run("bench", "teach", Path(data), "--set", "black", "--draws", 3)[0]
     assert five["right"] >= 0.9 * five["taught"] > 0
-    assert five["named"] <= 0.015 * five["untaught"]
+    assert five["named"] <= 0.01 * five["untaught"]
 
 
 def test_the_embedder_can_be_made_again(run, tmp_path):
     run("make-embedder", "--families", 8, "--steps", 20, "-o", path := tmp_path / "e")
     assert load_model(path, {"embedder": Embedder}).command.startswith("graspnet make-embedder")
+
+
+def test_the_pattern_network_can_be_made_again_but_only_from_a_resnet(run, tmp_path):
+    make = ("make-embedder", "--families", 2, "--steps", 20, "-o", path := tmp_path / "p")
+    safetensors.torch.save_file(ResNet().state_dict(), teacher := tmp_path / "resnet")
+    run(*make, "--resnet", teacher)
+    assert load_model(path, {"patterns": Patterns}).command.endswith("--resnet resnet")
+    assert "no ResNet-18" in run(*make, "--resnet", path, status=2)
