@@ -46,6 +46,7 @@ class Liveness:
 
 
 def _noise_apart(one: Image, other: Image) -> bool:
-    """Whether most values differ, and as often up as down. A noisy camera never repeats itself."""
+    """Whether most values differ, each by its own chance. A noisy camera never repeats itself."""
     signs = np.sign(one.astype(int) - other)
-    return bool(np.abs(signs).mean() > 0.5 and abs(signs.mean()) < 0.1)
+    alike = (signs[1:] * signs[:-1]).mean()  # high where something large has moved
+    return bool(np.abs(signs).mean() > 0.5 and abs(signs.mean()) < 0.1 and alike < 0.2)
