@@ -69,6 +69,8 @@ class Newcomers:
         self._rim = self._area & grow(framed(~self._area), 2)
         self._tables: deque[tuple[Plane, Flags]] = deque(maxlen=AGE)
         """Each pixel's brightness when it was last bare, and whether it ever was."""
+        self._lights = deque([0.0], maxlen=5 * AGE)
+        """How bright the best lit part of each of the last tables was."""
         self._came: list[_Patch] = []
         """In the last picture."""
         self._stayed = 0
@@ -92,10 +94,12 @@ class Newcomers:
         clear, change = known & self._area & ~solid, now - table
         if len(slight := change[clear & (np.abs(change) < EXPOSURE)]):
             change -= quantile(slight)
+        if len(lit := cv2.blur(table, (5, 5))[shrink(known & self._area, 1)]):
+            self._lights.append(float(quantile(lit, 0.98)))
         self._came = came = [
             patch
             for patch in self._patches(change, clear)
-            if self._came_before(patch) or _is_solid(patch, change, table, clear)
+            if self._came_before(patch) or _is_solid(patch, change, table, clear, max(self._lights))
         ]
         self._stayed = self._stayed + 1 if came else 0
         if not 0 < self._stayed < PATIENCE:
@@ -126,7 +130,7 @@ class Newcomers:
         return cv2.resize(mask, self._size, interpolation=cv2.INTER_NEAREST) > 0
 
 
-def _is_solid(patch: _Patch, change: Plane, table: Plane, clear: Flags) -> bool:
+def _is_solid(patch: _Patch, change: Plane, table: Plane, clear: Flags, brightest: float) -> bool:
     """Whether no shadow that came or went could have changed this patch."""
     (where, step), inner = patch, shrink(clear, 1)
     around, now = grow(where, 1), table + change
@@ -135,7 +139,6 @@ def _is_solid(patch: _Patch, change: Plane, table: Plane, clear: Flags) -> bool:
     length = np.count_nonzero(outline)
     if np.count_nonzero((after - before)[outline] > 0.4 * abs(step)) <= SHARP * length:
         return False
-    brightest = quantile(cv2.blur(table, (5, 5))[inner], 0.98)
     if quantile(table[where]) + step > brightest + BRIGHTER:
         return True
     darker = np.minimum(change, -abs(step))

@@ -13,6 +13,7 @@ from graspnet_ros.perception.detector import Detector
 from graspnet_ros.perception.newcomers import Newcomers
 from graspnet_ros.perception.raised import with_depth
 from graspnet_ros.perception.relief import Surveyor
+from graspnet_ros.perception.robot_shadow import is_robot_shadow
 from graspnet_ros.perception.tracker import Tracker
 from graspnet_ros.task.arm_mask import ArmMask
 from graspnet_ros.task.hardware import Joints
@@ -66,9 +67,11 @@ class Watcher:
         self._robot = robot
         self._liveness.require(self.view, robot)
         hidden = _either(robot, self.camera.view.unseen)
-        found = self._detector.detect(self.view, hidden)
+        found, area = self._detector.detect(self.view, hidden), self.camera.work_area
+        if robot is not None:
+            found = [each for each in found if not is_robot_shadow(each, self.view, robot, area)]
         if depth is not None:
-            hidden = np.zeros_like(self.camera.work_area) if hidden is None else hidden
+            hidden = np.zeros_like(area) if hidden is None else hidden
             if relief := self._surveyor.relief(depth, hidden):
                 found = with_depth(found, relief, self.camera, hidden)
         return found if self._still else found + self._newcomers.find(self.view, found, hidden)

@@ -37,6 +37,11 @@ def test_what_stays_for_good_becomes_the_table():
     assert all(seen[1:PATIENCE]) and not any(seen[-10:])
 
 
+def test_light_that_returns_to_a_table_in_shade_is_none():
+    shade = lit(np.full(VGA, 0.5))
+    assert not any(counts(EMPTY, *[shade] * 12, lit(np.where(HAND, 1, 0.5))))
+
+
 @settings(max_examples=20)
 @given(st.floats(0.3, 0.9), st.sampled_from([1, 5, 31, 101]), st.integers(20, 80))
 def test_a_shadow_that_comes_and_goes_is_none(depth, softness, pace):
