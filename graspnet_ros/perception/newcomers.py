@@ -49,6 +49,8 @@ SAME = 0.15
 
 LINED = 0.12
 """Pixels of dark lines for each of its outline."""
+SPECK = 3
+"""So few pixels together are no line, but a camera's noise in deep shade."""
 SHARP = 0.4
 """The share of its outline that must be a new, sharp edge. A soft shadow has none."""
 
@@ -143,5 +145,5 @@ def _is_solid(patch: _Patch, change: Plane, table: Plane, clear: Flags, brightes
         return True
     darker = np.minimum(change, -abs(step))
     depths = np.minimum(*(morphed(plane, cv2.MORPH_BLACKHAT, 5) for plane in (darker, now)))
-    lines = (depths > np.maximum(LINE, before)) & around & inner
-    return bool(np.count_nonzero(lines) > LINED * length)
+    lines = Pieces((depths > np.maximum(LINE, before)) & around & inner).areas()
+    return bool(lines[lines > SPECK].sum() > LINED * length)

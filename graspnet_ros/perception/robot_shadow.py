@@ -1,4 +1,7 @@
-"""A strip of the robot's own shadow, which the detector can outline like a thing."""
+"""A strip of the robot's own shadow, which the detector can outline like a thing.
+
+A flat glove of the table's hue can pass for one, and is then left to `Newcomers`.
+"""
 
 import cv2
 import numpy as np
@@ -14,7 +17,7 @@ DARKER = 0.15
 HUE = 0.03
 """How far its hue may be from the table's, as that would look in so little light."""
 EVEN = 0.06
-"""The most by which four fifths of it may differ from its middle brightness."""
+"""How near to its middle brightness most of it is. The rest may be an object that lies there."""
 _STEP = 4  # pixels between those that are looked at
 
 
@@ -37,5 +40,5 @@ def is_robot_shadow(found: Detection, image: Image, robot: Mask, area: Mask) -> 
     return bool(
         middle[0] < lit[0] - DARKER
         and np.abs(middle - shade)[1:].max() < HUE
-        and quantile(np.abs(tones[0] - middle[0]), 0.8) < EVEN
+        and quantile(np.abs(tones[0] - middle[0]), 0.6) < EVEN
     )

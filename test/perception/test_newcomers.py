@@ -42,6 +42,13 @@ def test_light_that_returns_to_a_table_in_shade_is_none():
     assert not any(counts(EMPTY, *[shade] * 12, lit(np.where(HAND, 1, 0.5))))
 
 
+def test_noise_in_deep_shade_makes_no_lines():
+    noise = np.random.default_rng(1).normal(0, 6, EMPTY.shape)
+    shade = np.where(np.arange(640) < 240, 0.06, 0.25)[:, None]
+    dim, shaded = (np.uint8(it.clip(0)) for it in (0.25 * EMPTY, shade * EMPTY + noise))
+    assert counts(dim, shaded) == [0, 0]
+
+
 @settings(max_examples=20)
 @given(st.floats(0.3, 0.9), st.sampled_from([1, 5, 31, 101]), st.integers(20, 80))
 def test_a_shadow_that_comes_and_goes_is_none(depth, softness, pace):

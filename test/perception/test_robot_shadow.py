@@ -7,7 +7,7 @@ from graspnet_ros.perception.detection import Detection
 from graspnet_ros.perception.robot_shadow import is_robot_shadow
 
 STRIP = np.s_[360:, 300:350]
-FINGERS = np.where(np.arange(50) % 24 < 7, 0.3, 0.6)[:, None]
+ROUNDED = np.linspace(0.3, 0.8, 50)[:, None]
 
 
 def taken_for_shadow(light, strip=STRIP):
@@ -24,7 +24,7 @@ def test_even_shade_from_the_robot_to_the_edge_is_its_shadow(light):
     assert taken_for_shadow(light)
 
 
-@pytest.mark.parametrize("light", [1.3, (0.55, 0.4, 0.35), FINGERS], ids=["pale", "skin", "lined"])
+@pytest.mark.parametrize("light", [1.3, (0.55, 0.4, 0.35), ROUNDED], ids=["pale", "skin", "arm"])
 def test_a_hand_there_is_not(light):
     assert not taken_for_shadow(light)
 
