@@ -9,7 +9,7 @@ import numpy as np
 from graspnet_ros.arrays import Image, Mask
 from graspnet_ros.perception.detection import Detection, mask_of
 from graspnet_ros.perception.morphology import grow, shrink
-from graspnet_ros.perception.samples import quantile, some_of
+from graspnet_ros.perception.samples import quantile
 from graspnet_ros.perception.tones import to_tones
 
 DARKER = 0.15
@@ -32,8 +32,8 @@ def is_robot_shadow(found: Detection, image: Image, robot: Mask, area: Mask) -> 
     beside = grow(near, 4) & ~near & within & ~covered
     if not all(it.any() for it in (near & covered & within, near & ~within, inner, beside)):
         return False
-    small = cv2.resize(image, within.shape[::-1], interpolation=cv2.INTER_AREA).reshape(-1, 3)
-    own, table = small[some_of(inner)], quantile(small[some_of(beside)].T, 0.6)
+    small = np.asarray(cv2.resize(image, within.shape[::-1], None, 0, 0, cv2.INTER_AREA), np.uint8)
+    own, table = small[inner], quantile(small[beside].T, 0.6)
     shaded = table * min(1, own.mean() / max(1, table.mean()))
     tones, (lit, shade) = to_tones(own), to_tones(np.array([table, shaded.round()], np.uint8)).T
     middle = quantile(tones)
