@@ -20,7 +20,7 @@ from graspnet_ros.sim.grasp_scenes import grasp_scene
 from graspnet_ros.sim.training_crops import render_crops
 
 SETTINGS = DLNet.presets["default"].changed(
-    network={"blocks": 4, "units": 96, "colour": False, "sized": True},
+    network={"units": 96, "colour": False, "sized": True},
     schedule={"rate": 0.003, "batch_size": 128, "least_steps": 0, "most_steps": None},
     variation=asdict(Variation(turn=0.05, shift=0.02, stretch=0.03, light=0.4, mirror=1)),
 )
@@ -30,7 +30,7 @@ SETTINGS = DLNet.presets["default"].changed(
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-o", "--output", type=Path, metavar="FILE", help="default: replace the shipped model")
-    for name, least, default in (("--scenes", 2, 200), ("--epochs", 1, 10), ("--seed", 0, 0)):
+    for name, least, default in (("--scenes", 2, 200), ("--epochs", 1, 5), ("--seed", 0, 0)):
         add(name, type=at_least(least), default=default, metavar="N", help=f"default: {default}")
 
 
