@@ -26,6 +26,7 @@ SUFFIXES |= {".png", ".tif", ".tiff", ".bmp", ".gif", ".pbm", ".pgm", ".ppm", ".
 """Of the files in a folder that are taken for pictures, in lower case."""
 
 pillow_heif.register_heif_opener()
+_ODD_TAG = (struct.error, TypeError, AttributeError, ValueError, SyntaxError, IndexError)
 
 
 def read_image(
@@ -50,7 +51,7 @@ def read_image(
                 raise GraspnetError(f"{name} is over {LONGEST_SIDE:,} pixels long; scale it down")
             picture.load()
             # Having turned the picture, this rewrites its tags, and fails if one has an odd type.
-            with suppress(struct.error, TypeError, AttributeError, ValueError, SyntaxError):
+            with suppress(*_ODD_TAG):
                 PIL.ImageOps.exif_transpose(picture, in_place=True)
             shown = _in_bytes(picture) if as_stored else _as_shown(picture)
             return np.array(shown if shown.mode == "RGB" else shown.convert("RGB"))

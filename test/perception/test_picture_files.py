@@ -8,7 +8,7 @@ import numpy as np
 import PIL.Image
 import PIL.ImageOps
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import ImageCms
 
@@ -110,6 +110,7 @@ def test_too_many_pixels_are_refused_by_the_header_alone(side):
 
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.integers(30, 130), st.integers(0, 255)), min_size=1, max_size=3))
+@example([(56, 1)])
 def test_damaged_exif_never_crashes(changes):
     exif = PIL.Image.Exif()
     exif.update({0x0112: 6, 0x010F: "Phone", 0x011A: 72.0, 0x8769: {0x829A: 0.01}})
